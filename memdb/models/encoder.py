@@ -1,0 +1,50 @@
+"""A loaded model: text to tokens, and tokens to hidden states."""
+
+import os
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import ctranslate2
+import numpy as np
+import tokenizers
+from numpy.typing import NDArray
+
+from memdb.models.source import ModelSource
+
+TOKENS_PER_BATCH = 1024
+
+
+class Encoder:
+    def __init__(self, source: ModelSource) -> None:
+        folder = source.converted()
+        self._tokenizer = _load_tokenizer(str(folder / "source" / "tokenizer.json"))
+        self._model = ctranslate2.Encoder(str(folder), intra_threads=min(4, os.cpu_count() or 1))
+        self.opening, self.closing = self._tokenizer.encode("").ids
+        config = source.describe("config.json")
+        reserved = config["pad_token_id"] + 1 if config["model_type"] == "xlm-roberta" else 0
+        self.positions: int = config["max_position_embeddings"] - reserved
+
+    def tokenize(self, text: str) -> list[int]:
+        """All of the text's tokens, without the special ones around them."""
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def encode(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        """Yield each sequence's index and its tokens' states, batched by length so that little is padding."""
+        waiting = sorted(range(len(sequences)), key=lambda index: -len(sequences[index]))
+        start = 0
+        while start < len(waiting):
+            batch = waiting[start : start + max(1, TOKENS_PER_BATCH // len(sequences[waiting[start]]))]
+            start += len(batch)
+            output = self._model.forward_batch([sequences[index] for index in batch])
+            for index, states in zip(batch, np.array(output.last_hidden_state), strict=True):
+                yield index, states[: len(sequences[index])]
+
+
+def _load_tokenizer(path: str) -> Any:
+    tokenizer = tokenizers.Tokenizer.from_file(path)
+    if hasattr(tokenizer, "compile"):  # tokenizers 1.0; transformers still holds many users to 0.x
+        tokenizer.truncation = tokenizer.padding = None
+        return tokenizer.compile()
+    tokenizer.no_truncation()
+    tokenizer.no_padding()
+    return tokenizer
