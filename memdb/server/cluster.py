@@ -30,10 +30,12 @@ LOCALE = "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"
 SETTINGS = {"listen_addresses": "", "timezone": "UTC", "shared_buffers": "256MB", "maintenance_work_mem": "256MB"}
 
 # Extensions go into the template, so that an ordinary role's new databases have them too.
+# The default search path would put this role's own tables into the schema of its name.
 BOOTSTRAP = """\
 create extension vector
 create extension pg_trgm
 create role memdb login createdb
+alter role memdb set search_path = public
 create database memdb owner memdb
 """
 

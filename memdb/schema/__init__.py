@@ -1,0 +1,1 @@
+"""The schema's sources, and how they reach a database. Private."""

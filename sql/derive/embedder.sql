@@ -1,0 +1,36 @@
+-- Refuses vectors of another size, or from another model, than those in the store.
+create or replace function memdb._check_embedder(name text, dimensions integer) returns void
+language plpgsql stable as $$
+declare
+    _store memdb.embedder;
+begin
+    select * into _store from memdb.embedder;
+    if name <> _store.name or (name is not null and dimensions <> _store.dimensions) then
+        raise exception 'the store was filled by % (% dimensions), not by % (% dimensions)',
+            coalesce(_store.name, 'an unnamed model'), _store.dimensions, name, dimensions
+            using errcode = 'MD006', hint = 'Use the store''s model (MEMDB_EMBEDDER), no embedder, or another database.';
+    elsif dimensions <> _store.dimensions then
+        raise exception 'the embedding has % dimensions, but the store holds vectors of %', dimensions, _store.dimensions
+            using errcode = 'MD005', hint = format('Embed with %s.', coalesce(_store.name, 'the model that filled it'));
+    end if;
+end
+$$;
+
+-- The first vector fixes the store's dimensions, and the first named model its name.
+-- It runs as the owner, who alone may create the index.
+create or replace function memdb._adopt_embedder(name text, dimensions integer) returns void
+language plpgsql security definer set search_path from current as $$
+begin
+    if not exists (select from memdb.embedder e where e.name is not null or _adopt_embedder.name is null) then
+        insert into memdb.embedder (name, dimensions) values (name, dimensions) on conflict do nothing;
+        if found then
+            execute format(
+                'create index vectors_graph on memdb.vectors using hnsw ((embedding::halfvec(%s)) halfvec_ip_ops) '
+                'with (m = 16, ef_construction = 128) where tier = ''graph''', dimensions);
+        else
+            update memdb.embedder e set name = _adopt_embedder.name where e.name is null;
+        end if;
+    end if;
+    perform memdb._check_embedder(name, dimensions);
+end
+$$;

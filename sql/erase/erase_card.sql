@@ -1,0 +1,11 @@
+create or replace function memdb.erase_card(scope text, card_id bigint) returns bigint
+language plpgsql set search_path from current as $$
+declare
+    _now constant timestamptz := memdb._lock(scope);
+begin
+    return memdb._erase(scope, (memdb._existing_card(scope, card_id)).fact, card_id, _now);
+end
+$$;
+
+comment on function memdb.erase_card is
+    'Removes a card''s content from all time, without making another version effective. Returns 1, or 0 if already erased.';

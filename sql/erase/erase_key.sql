@@ -1,0 +1,9 @@
+create or replace function memdb.erase_key(scope text, key text) returns bigint
+language plpgsql set search_path from current as $$
+begin
+    perform memdb._check_key(key);
+    return memdb._erase(scope, memdb._hash(key), null, memdb._lock(scope));
+end
+$$;
+
+comment on function memdb.erase_key is 'Removes every version of a fact, and its key. Returns the number of cards erased.';

@@ -1,0 +1,8 @@
+create or replace function memdb.erase_scope(scope text) returns bigint
+language plpgsql set search_path from current as $$
+begin
+    return memdb._erase(scope, null, null, memdb._lock(scope));
+end
+$$;
+
+comment on function memdb.erase_scope is 'Removes the content of a whole scope. Returns the number of cards erased.';

@@ -1,0 +1,16 @@
+create or replace function memdb.changes(
+    scope text, after bigint default 0, max_event_id bigint default null, max_events integer default null
+) returns setof memdb.event
+language plpgsql stable set search_path from current as $$
+declare
+    _head constant bigint := (memdb._clock(scope, null, max_event_id)).max_event_id;
+begin
+    return query
+    select * from memdb._events(scope) e
+    where e.id > coalesce(after, 0) and e.id <= _head
+    order by e.id limit max_events;
+end
+$$;
+
+comment on function memdb.changes is
+    'The events after an id, in commit order. Resume from the last id seen, and none is missed.';

@@ -1,0 +1,20 @@
+create or replace function memdb.history(scope text, key text, max_event_id bigint default null)
+returns setof memdb.event
+language plpgsql stable set search_path from current as $$
+declare
+    _head constant bigint := (memdb._clock(scope, null, max_event_id)).max_event_id;
+    _fact constant uuid := memdb._hash(key);
+begin
+    perform memdb._check_key(key);
+    return query
+    select e.* from memdb._events(scope) e
+    where e.id <= _head and e.key is not null and e.id in (
+        select c.id from memdb.cards c where c.scope = history.scope and c.fact = _fact
+        union all
+        select t.id from memdb.tombstones t where t.scope = history.scope and t.fact = _fact
+    )
+    order by coalesce(e.valid_from, e.at), e.id;
+end
+$$;
+
+comment on function memdb.history is 'A fact''s versions and tombstones, in the order in which they take effect.';

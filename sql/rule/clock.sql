@@ -1,0 +1,39 @@
+-- A read's two clocks, checked and with their defaults filled in.
+-- present is what as_of defaults to; facts is the scope's size under the pin.
+create or replace function memdb._clock(
+    inout scope text, inout as_of timestamptz, inout max_event_id bigint,
+    out present timestamptz, out recorded_at timestamptz, out facts bigint
+)
+language plpgsql stable set search_path from current as $$
+declare
+    _head memdb.events;
+begin
+    perform memdb._check_scope(scope);
+    select * into _head from memdb.events e
+    where e.scope = _clock.scope and e.id <= coalesce(max_event_id, 9223372036854775807)
+    order by e.id desc limit 1;
+
+    if max_event_id is distinct from _head.id then
+        perform memdb._check_pin(max_event_id);
+    end if;
+    recorded_at := coalesce(_head.recorded_at, '-infinity');
+    present := case when max_event_id is null then greatest(statement_timestamp(), recorded_at) else recorded_at end;
+    -- Spans end before infinity, so 'infinity' has to be read as the last finite moment.
+    as_of := least(coalesce(as_of, present), '10000-01-01 00:00Z');
+    max_event_id := coalesce(_head.id, 0);
+    facts := coalesce(_head.facts, 0);
+end
+$$;
+
+-- A pin past the newest event would let later writes into a read that claims to be frozen.
+create or replace function memdb._check_pin(max_event_id bigint) returns void
+language plpgsql stable strict as $$
+declare
+    _newest constant bigint := (select coalesce(max(e.id), 0) from memdb.events e);
+begin
+    if max_event_id not between 0 and _newest then
+        raise exception 'max_event_id % names no event: the newest is %', max_event_id, _newest
+            using errcode = 'MD007', hint = 'Take a pin from memdb.head(scope) of this database.';
+    end if;
+end
+$$;

@@ -1,0 +1,19 @@
+create or replace function memdb._check_search(query text, embedding real[], k integer, channels text[]) returns void
+language plpgsql immutable as $$
+begin
+    perform memdb._check_text('query', nullif(query, ''), 10000);
+    if coalesce(query, '') !~ '\S' and embedding is null then
+        raise exception 'query is empty'
+            using errcode = 'MD001', hint = 'Pass words or an embedding. memdb.effective lists cards without either.';
+    elsif k not between 1 and 1000 then
+        raise exception 'k is %', k
+            using errcode = 'MD001', hint = 'Ask for 1 to 1000 hits.';
+    elsif channels = '{}' or not channels <@ '{vector,text,substring}' then
+        raise exception 'channels is %', channels
+            using errcode = 'MD001', hint = 'Choose one or more of vector, text and substring.';
+    elsif channels <@ '{vector}' and embedding is null then
+        raise exception 'the vector channel is the only one chosen, and there is no embedding'
+            using errcode = 'MD001', hint = 'Pass the query''s embedding, or use an embedder.';
+    end if;
+end
+$$;

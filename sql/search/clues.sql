@@ -1,0 +1,58 @@
+-- Splits a query into terms for the text channel and needles for the substring channel.
+-- With words_too, each word is a needle as well, for a search without the text channel.
+create or replace function memdb._clues(query text, time_phrase text, words_too boolean) returns memdb._clue[]
+language plpgsql immutable as $$
+declare
+    _folded constant text := memdb._fold(query);
+    _words constant text[] := memdb._words(query);
+    _identifiers constant text[] := array(select memdb._fold(w) from unnest(_words) w where memdb._is_identifier(w));
+    _names constant text := (
+        -- A capital marks a name, except at the start of a sentence, or where every word has one.
+        select string_agg(memdb._fold(m[1]), ' ')
+        from regexp_matches(query, '(?<=[^.!?:\s]\s[«"“(]?)([[:upper:]]\w+)', 'g') m
+        where query ~ '\m[[:lower:]]'
+    );
+    _asides constant text := concat_ws(
+        ' ', regexp_replace(time_phrase, '\d{4}', '\& году'), array_to_string(_identifiers, ' '),
+        memdb._asking_words(_folded));
+    _clues memdb._clue[];
+begin
+    _clues := array(
+        select row('text', t.term, case
+            when t.term in (select a.term from memdb._terms(_asides) a) then 'hint'
+            when t.term in (select n.term from memdb._terms(_names) n) then 'name'
+            else 'word'
+        end)::memdb._clue
+        from memdb._terms(_folded) t
+        order by t.term collate "C"
+    );
+
+    _clues := _clues || array(
+        select distinct on (needle) row('substring', needle, role)::memdb._clue
+        from (
+            select i, case when strpos(time_phrase, i) > 0 then 'phrase' else 'name' end from unnest(_identifiers) i
+            union all
+            select btrim(m[1]), 'phrase' from regexp_matches(_folded, '["“«`]([^"“”«»`]*\w[^"“”«»`]*)["”»`]', 'g') m
+            union all
+            select substr(m[1], start, 2), 'word'
+            from regexp_matches(_folded, memdb._unspaced(), 'g') m,
+                 generate_series(1, greatest(length(m[1]) - 1, 1)) start
+        ) needles (needle, role)
+        order by needle, role
+    );
+
+    -- A query of stop words or signs has nothing else to go on, and a lone word may be part of a longer one.
+    return _clues || array(
+        select distinct row('substring', needle, case
+            when exists (select from unnest(_clues) c where c.role in ('name', 'word')) then 'hint' else 'word'
+        end)::memdb._clue
+        from (
+            select coalesce(nullif(btrim(_folded, E' \t\r\n?!.'), ''), btrim(_folded, E' \t\r\n'))
+            where words_too or cardinality(_words) <= 1 or cardinality(_clues) = 0
+            union
+            select memdb._fold(w) from unnest(_words) w where words_too and length(w) >= 3
+        ) needles (needle)
+        where needle <> '' and needle not in (select c.pattern from unnest(_clues) c where c.channel = 'substring')
+    );
+end
+$$;

@@ -1,0 +1,20 @@
+-- The terms of folded text: lexemes of the russian configuration, which stems English too.
+create or replace function memdb._terms(folded text) returns table (term text, occurrences integer)
+language sql immutable rows 10 as $$
+    select left(memdb._root(t.lexeme), 100), sum(cardinality(t.positions))::integer
+    from unnest(to_tsvector('pg_catalog.russian',
+        -- Left to itself, the parser keeps a path whole, drops <tags> and reads PR-517 as a negative number.
+        regexp_replace(
+            translate(folded, '/\<>@&:=+-_~', '            '), '\.(?!\d)|' || memdb._unspaced(), ' ', 'g')
+    )) t
+    group by 1
+$$;
+
+-- Mends the Russian stemmer where the forms of one noun get different stems:
+-- ошибок and ошибк(а), ива(н) and иван(у), депл(ой) and депло(я).
+create or replace function memdb._root(lexeme text) returns text
+language sql immutable as $$
+    select case when lexeme collate "C" < 'а' then lexeme else
+        regexp_replace(lexeme, '^(..+[^аеиоуыэюя])[ое]([кц])$|^(..+[ая])[нлт]$|^(...+)о$', '\1\2\3\4')
+    end
+$$;

@@ -1,0 +1,29 @@
+-- A query's words as typed, without the punctuation of the sentence around them.
+create or replace function memdb._words(query text) returns text[]
+language sql immutable as $$
+    select array(
+        select word
+        from regexp_split_to_table(query, '\s+|' || memdb._unspaced()) token,
+             regexp_replace(token, '^[("''“‘«`[]+|([''’]s)?[]).,;:!?"''”’»`？。，]*$', '', 'g') word
+        where word <> ''
+    )
+$$;
+
+-- What the parser would mangle: ct_eq, #517, 3/6, C++, v0.8.2, PR-517, getUserName, 1e5abc9, --force.
+create or replace function memdb._is_identifier(word text) returns boolean
+language sql immutable as $$
+    select word ~ '[[:alnum:]]' and word ~ $pattern$(?x)
+          [_/\\#@+<>=%] | \w[.:]+\w\w | \d[.:]\d | [a-zA-Z]-\d | \d-\d+- | ^--?[a-z]
+        | ^[a-z]{2,}[A-Z][a-z] | ^(?=.*\d.*\d)(?=.*[a-zA-Z])(?!\d+(st|nd|rd|th)$)[a-zA-Z0-9]{6,}$
+    $pattern$
+$$;
+
+-- Words that make a question but would not be in its answer, beyond those in the stop lists.
+create or replace function memdb._asking_words(folded text) returns text
+language sql immutable as $$
+    select string_agg(m[1], ' ') from regexp_matches(folded, $pattern$(?x) \m (
+          как(?:ая|ое|ие|ую|ого|ому|ом|ими?|их|ов[аоы]?) | кем | кому? | кого | чему | чей | чь[яеию] | сколько
+        | почему | откуда | котор\w+ | являе?\w+ | называ\w+ | зовут | звали | (?:рас|под)?скажи(?:те)? | напомни(?:те)?
+        | whose | many | much | would | could | might | likely | kinds? | tell | remind | please
+    ) \M $pattern$, 'g') m
+$$;

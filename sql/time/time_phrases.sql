@@ -1,0 +1,22 @@
+-- Words in folded text that might name a time, with the text before and after them.
+create or replace function memdb._time_phrases(folded text) returns table (phrase text, lead text, tail text)
+language sql immutable rows 1 as $$
+    select m[1], left(folded, strpos(folded, m[1]) - 1), substr(folded, strpos(folded, m[1]) + length(m[1]))
+    from regexp_matches(folded, replace(replace(replace(replace($pattern$(?x) \m (
+          YEAR-\d\d-\d\d | \d\d?\.\d\d\.YEAR
+        | DAY\s(?:of\s)?MONTH(?:,?\s?YEAR)? | MONTH\sDAY(?:,?\s?YEAR)? | MONTH(?:,?\s(?:of\s)?YEAR)?
+        | (?:spring|summer|autumn|fall|winter|весной|летом|осенью|зимой)\s(?:of\s)?YEAR
+        | YEAR
+        | (?:day\sbefore\s)?yesterday | today | tomorrow | (?:поза)?вчера | сегодня | завтра
+        | (?:last|this|next|(?:поза)?прошл\w+|эт(?:ом|ой|им)|следующ\w+)\s
+          (?:UNIT|spring|summer|autumn|fall|winter|весной|летом|осенью|зимой)
+        | (?:(?:\d{1,3}|an?|one|two|three|four|five|six|один|одну|дв[ае]|три|четыре|пять|шесть)\s)?UNIT\s(?:ago|назад)
+    ) \M (?!['’]) $pattern$,
+        'YEAR', '(?:19|20)\d\d'),
+        'DAY', '[0-3]?\d(?:st|nd|rd|th|-го)?'),
+        'UNIT', '(?:days?|weeks?|months?|years?|день|дня|дней|недел[ьюеи]|месяц(?:а|е|ев)?|год[ау]?|лет)'),
+        'MONTH', '(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?'
+                 '|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?'
+                 '|(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[ьяе]|(?:март|август)[ае]?|ма[йяе])'),
+    'g') m
+$$;

@@ -1,0 +1,37 @@
+-- A draft with its defaults filled in, or an error that names what is wrong with it.
+create or replace function memdb._checked_card(card memdb.card) returns memdb.card
+language plpgsql stable as $$
+begin
+    card.kind := coalesce(card.kind, 'fact');
+    card.tags := coalesce(card.tags, '{}');
+    card.metadata := coalesce(card.metadata, '{}');
+    card.importance := coalesce(card.importance, 0.5);
+    card.sources := coalesce(card.sources, '{}');
+    card.valid_until := nullif(card.valid_until, 'infinity');
+
+    perform memdb._check_text('text', case when card.text !~ '\S' then '' else card.text end, 100000, required => true),
+            case when card.key is not null then memdb._check_key(card.key) end,
+            memdb._check_text('kind', card.kind, 256),
+            memdb._check_text('thread', card.thread, 256),
+            memdb._check_time('valid_from', card.valid_from),
+            memdb._check_time('valid_until', card.valid_until);
+
+    if jsonb_typeof(card.metadata) <> 'object' then
+        raise exception 'metadata is a JSON %, not an object', jsonb_typeof(card.metadata)
+            using errcode = 'MD001', hint = 'Pass names and values; any other JSON belongs in value.';
+    elsif card.importance not between 0 and 1 then
+        raise exception 'importance is %', card.importance
+            using errcode = 'MD001', hint = 'Pass a number from 0 to 1.';
+    elsif array_ndims(card.tags) > 1 or array_ndims(card.sources) > 1 then
+        raise exception 'tags or sources is a nested array'
+            using errcode = 'MD001', hint = 'Pass a flat one.';
+    elsif array_position(card.tags, null) is not null then
+        raise exception 'tags holds a null'
+            using errcode = 'MD001', hint = 'Leave it out.';
+    end if;
+    if card.sources <> '{}' then
+        perform memdb._existing_card(card.scope, source) from unnest(card.sources) source;
+    end if;
+    return card;
+end
+$$;

@@ -1,0 +1,35 @@
+-- Cards that were written without a vector, oldest first.
+create or replace function memdb._unembedded(scope text, after bigint default 0)
+returns table (id bigint, text text)
+language sql stable as $$
+    select c.id, c.text from memdb.cards c
+    where c.scope = _unembedded.scope and c.id > after and c.erased_by is null
+      and not exists (select from memdb.vectors v where v.scope = c.scope and v.card_id = c.id)
+    order by c.id
+$$;
+
+-- Gives cards the vectors they lack, from one flat array, and returns how many it gave.
+-- It is an event, so that reads pinned before it stay as they were.
+create or replace function memdb._fill_vectors(scope text, card_ids bigint[], embeddings real[], embedder text)
+returns integer
+language plpgsql set search_path from current set enable_seqscan = off set jit = off as $$
+declare
+    _now constant timestamptz := memdb._lock(scope);
+    _dimensions constant integer := cardinality(embeddings) / cardinality(card_ids);
+    _event_id bigint;
+    _filled integer := 0;
+begin
+    perform memdb._adopt_embedder(embedder, _dimensions);
+    for _n in 1 .. cardinality(card_ids) loop
+        -- It may have been erased, or filled by another worker, while the model ran.
+        continue when (memdb._existing_card(scope, card_ids[_n])).erased_by is not null
+            or exists (select from memdb.vectors v where v.scope = _fill_vectors.scope and v.card_id = card_ids[_n]);
+        _event_id := coalesce(_event_id, memdb._append_event(scope, 'embed', _now));
+        perform memdb._store_vector(
+            scope, card_ids[_n], memdb._unit_vector(embeddings[(_n - 1) * _dimensions + 1 : _n * _dimensions]),
+            _event_id, _now);
+        _filled := _filled + 1;
+    end loop;
+    return _filled;
+end
+$$;

@@ -1,0 +1,38 @@
+-- What a writer, who holds the lock and so knows every event, looks up.
+
+-- The version of a fact that is effective at a moment.
+create or replace function memdb._holder(scope text, fact uuid, moment timestamptz) returns memdb.card
+language plpgsql stable as $$
+begin
+    return memdb._card(scope, (
+        select s.card_id from (
+            select s.card_id, s.since from memdb.spans s
+            where s.scope = _holder.scope and s.fact = _holder.fact
+              and s.known_until = 9223372036854775807 and s.until > moment
+            order by s.until limit 1
+        ) s
+        where s.since <= moment
+    ));
+end
+$$;
+
+create or replace function memdb._card(scope text, id bigint) returns memdb.card
+language plpgsql stable strict as $$
+begin
+    return (select memdb._as_card(c) from memdb.cards c where c.scope = _card.scope and c.id = _card.id);
+end
+$$;
+
+create or replace function memdb._existing_card(scope text, id bigint) returns memdb.cards
+language plpgsql stable as $$
+declare
+    _card memdb.cards;
+begin
+    select * into _card from memdb.cards c where c.scope = _existing_card.scope and c.id = _existing_card.id;
+    if not found then
+        raise exception 'scope % has no card %', quote_literal(scope), coalesce(id::text, 'null')
+            using errcode = 'MD002', hint = 'Take the id from a search or the history of this scope.';
+    end if;
+    return _card;
+end
+$$;
