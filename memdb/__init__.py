@@ -1,0 +1,66 @@
+"""Long-term memory for AI agents, inside PostgreSQL."""
+
+from memdb._version import __version__
+from memdb.client.aio.database import AsyncDatabase
+from memdb.client.aio.scope import AsyncScope
+from memdb.client.connect import connect, connect_async
+from memdb.client.sync.database import Database
+from memdb.client.sync.scope import Scope
+from memdb.embedders import Embedder, LocalEmbedder, OpenAIEmbedder
+from memdb.errors import (
+    ConflictError,
+    ConnectionFailedError,
+    DatabaseError,
+    EmbedderMismatchError,
+    IdempotencyError,
+    InvalidInputError,
+    InvalidPinError,
+    InvalidVectorError,
+    LockTimeoutError,
+    MemdbError,
+    ModelError,
+    NotFoundError,
+    ReadOnlyError,
+    SchemaError,
+    SerializationError,
+    ServerError,
+)
+from memdb.results import Card, Check, Event, Hit, Period, Preflight, Recall, Remembered, ScopeSummary
+
+__all__ = [
+    "AsyncDatabase",
+    "AsyncScope",
+    "Card",
+    "Check",
+    "ConflictError",
+    "ConnectionFailedError",
+    "Database",
+    "DatabaseError",
+    "Embedder",
+    "EmbedderMismatchError",
+    "Event",
+    "Hit",
+    "IdempotencyError",
+    "InvalidInputError",
+    "InvalidPinError",
+    "InvalidVectorError",
+    "LocalEmbedder",
+    "LockTimeoutError",
+    "MemdbError",
+    "ModelError",
+    "NotFoundError",
+    "OpenAIEmbedder",
+    "Period",
+    "Preflight",
+    "ReadOnlyError",
+    "Recall",
+    "Remembered",
+    "SchemaError",
+    "Scope",
+    "ScopeSummary",
+    "SerializationError",
+    "ServerError",
+    "__version__",
+    "connect",
+    "connect_async",
+]

@@ -131,7 +131,7 @@ class EmbeddedServer:
             time.sleep(0.05)
 
     def _run(self, data: Path, program: str, *arguments: str, script: str = "") -> None:
-        command = [self.program(program), *arguments]
+        command = [str(self.program(program)), *arguments]
         with _claimed(data) as claim, self.log.open("ab") as log:
             # Through the open descriptor, the account needs no right to the folders above its own.
             through_descriptor = self._account.borrowed and sys.platform == "linux"

@@ -1,0 +1,36 @@
+"""The commands, gathered."""
+
+from typing import Annotated
+
+import typer
+
+from memdb import __version__
+from memdb.cli import admin, demo, files, read, server, write
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"memdb {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def memdb(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    """Long-term memory for AI agents, inside PostgreSQL. Start with `memdb demo`."""
+
+
+for panel, commands in {
+    "Memory": [demo.demo, write.remember, read.recall, read.history, write.retract, write.forget, write.erase],
+    "Files": [files.import_, files.export],
+    "Upkeep": [admin.migrate, admin.doctor, admin.embed],
+}.items():
+    for command in commands:
+        app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
+app.command(rich_help_panel="Upkeep", context_settings={"ignore_unknown_options": True})(admin.sql)
+app.add_typer(server.app, name="server", rich_help_panel="Upkeep")

@@ -1,0 +1,1 @@
+"""The source of both APIs. After a change here, run `make sync`."""

@@ -1,0 +1,117 @@
+"""A connection to a store: its schema, its health and its scopes."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from typing import Self, Unpack
+
+from memdb.client import bridge, statements
+from memdb.client.address import given_url, resolve_url
+from memdb.client.aio import preflight
+from memdb.client.aio.scope import AsyncScope
+from memdb.client.aio.searching import search_arguments
+from memdb.client.aio.sources import AsyncPoolSource, borrow
+from memdb.client.aio.store import AsyncRunner, AsyncStore
+from memdb.client.arguments import as_text
+from memdb.client.failures import translated
+from memdb.client.options import Pin, SearchOptions
+from memdb.embedders import Embedder, embedder_from
+from memdb.errors import InvalidInputError
+from memdb.results import Hit, Preflight, ScopeSummary
+from memdb.schema import revision
+
+
+class AsyncDatabase:
+    """Made by `memdb.connect` or `memdb.connect_async`. Safe to share."""
+
+    def __init__(self, store: AsyncStore) -> None:
+        self._store = store
+
+    @classmethod
+    async def _open(
+        cls,
+        target: object,
+        embedder: Embedder | str | None,
+        pool_size: int,
+        check: bool = True,
+        self_migrating: bool = False,
+    ) -> Self:
+        model, pin = embedder_from(embedder), Pin.from_environment()
+        if target is None or isinstance(target, str):
+            self_migrating = self_migrating or given_url(target) is None
+            url = await bridge.async_blocking(resolve_url, target)
+            with translated():
+                database = cls(AsyncStore(await AsyncPoolSource.open(url, pool_size), model, pin))
+        else:
+            database = cls(AsyncStore(borrow(target), model, pin))
+        try:
+            if self_migrating and await database._store.run(AsyncRunner.revision) in (None, *revision.REVISIONS[:-1]):
+                await database.migrate()
+            if check:
+                await preflight.cheap_checks(database._store)
+        except BaseException:
+            await database.close()
+            raise
+        return database
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(embedder={self.embedder and self.embedder.name!r})"
+
+    @property
+    def embedder(self) -> Embedder | None:
+        return self._store.embedder
+
+    async def close(self) -> None:
+        """Close memdb's own pool. A connection, pool or engine of the caller's stays open."""
+        await self._store.source.close()
+
+    def scope(self, name: str) -> AsyncScope:
+        if not as_text("scope", name):
+            raise InvalidInputError("scope is empty", "Pass some text.")
+        return AsyncScope(self._store, name, self._store.pin)
+
+    async def scopes(self, prefix: str | None = None) -> list[ScopeSummary]:
+        pin = self._store.pin.max_event_id
+        return await self._store.all(statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin))
+
+    async def search_scopes(
+        self,
+        scopes: Sequence[str],
+        query: str,
+        *,
+        max_event_ids: Sequence[int | None] | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> list[Hit]:
+        """One search over several scopes. `max_event_ids` pins each; `max_event_id` is a ceiling for all."""
+        arguments = await search_arguments(self._store, self._store.pin, query, options)
+        ceiling = Pin(arguments.pop("max_event_id")).ceiling
+        pins = [ceiling(pin) for pin in ([None] * len(scopes) if max_event_ids is None else max_event_ids)]
+        return await self._store.all(
+            statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins)
+        )
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator["AsyncDatabase"]:
+        """A database whose calls commit together when the block ends, or not at all."""
+        await self._store.require_schema()
+        async with self._store.transaction() as store:
+            yield AsyncDatabase(store)
+
+    async def migrate(self) -> None:
+        """Install or upgrade the schema, in one transaction. Safe to repeat, and to race."""
+        from memdb.schema import install
+
+        async def upgrade(runner: AsyncRunner) -> None:
+            await runner.all(statements.script(revision.install_step("lock")))
+            await runner.all(statements.script(await bridge.async_blocking(install.script, await runner.revision())))
+
+        await self._store.run(upgrade)
+
+    async def preflight(self, *, strict: bool = True) -> Preflight:
+        """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""
+        return await preflight.all_checks(self._store, strict)

@@ -1,0 +1,136 @@
+"""Checks for the faults that would otherwise show only as poor or empty results."""
+
+import re
+import uuid
+from typing import Any
+
+from memdb.client import bridge, embedding, statements
+from memdb.client.aio.scope import AsyncScope
+from memdb.client.aio.store import AsyncRunner, AsyncStore
+from memdb.client.options import Pin
+from memdb.errors import MemdbError, ReadOnlyError, SchemaError
+from memdb.results import Check, Preflight
+from memdb.schema import revision
+
+# Earlier releases can corrupt an HNSW index during vacuum, and before 0.8.2 overflow in a parallel build.
+SOUND_PGVECTOR = (0, 8, 4)
+
+CANARY = "Канарейка поёт в «ШАХТАХ» src/mine_shaft.rs"
+
+
+async def cheap_checks(store: AsyncStore) -> None:
+    """On every connect. A missing or older schema passes for now, since the next call may be `migrate`."""
+    installed = await store.run(AsyncRunner.revision, single=True, join=False)
+    revision.refuse_newer(installed)
+    if installed == revision.HEAD:
+        await _fetch(store, revision.install_step("versions") + revision.install_step("locale"))
+        await _embedder(store)
+        store.schema_is_current = True
+
+
+async def all_checks(store: AsyncStore, strict: bool) -> Preflight:
+    steps = {
+        "login": _login,
+        "versions": _versions,
+        "schema": _schema,
+        "locale": _locale,
+        "embedder": _embedder,
+        "vectors": _backlog,
+        "canary": _canary,
+    }
+    checks = []
+    for name, step in steps.items():
+        try:
+            detail, cure = await step(store)
+            checks.append(Check(name, "warning" if cure else "ok", detail, cure))
+        except MemdbError as error:
+            if strict:
+                raise
+            checks.append(Check(name, "failed", error.message, error.hint))
+            break  # Each check relies on those before it.
+    return Preflight(checks)
+
+
+Finding = tuple[str, str | None]  # what was found and, for a warning, its cure
+
+
+async def _login(store: AsyncStore) -> Finding:
+    [(user, database)] = await _fetch(store, "select current_user::text, current_database()::text")
+    return f"{user} in database {database}", None
+
+
+async def _versions(store: AsyncStore) -> Finding:
+    await _fetch(store, revision.install_step("versions"))
+    [(server, pgvector)] = await _fetch(
+        store,
+        "select current_setting('server_version'), (select extversion from pg_extension where extname = 'vector')",
+    )
+    found = f"PostgreSQL {server}, pgvector {pgvector or 'not created yet'}"
+    if pgvector and tuple(map(int, re.findall(r"\d+", pgvector))) < SOUND_PGVECTOR:
+        return (
+            f"{found}, which can damage an HNSW index during vacuum",
+            "For scopes of 2,000 facts or more, use a server with pgvector 0.8.4 or later, as compose.yaml does.",
+        )
+    return found, None
+
+
+async def _schema(store: AsyncStore) -> Finding:
+    revision.require_head(await store.run(AsyncRunner.revision, single=True, join=False))
+    return f"revision {revision.HEAD}", None
+
+
+async def _locale(store: AsyncStore) -> Finding:
+    await _fetch(store, revision.install_step("locale"))
+    return "folds and splits Cyrillic", None
+
+
+async def _embedder(store: AsyncStore) -> Finding:
+    filled = await _fetch(store, "select name, dimensions from memdb.embedder")
+    if not filled:
+        return f"{store.embedder.name if store.embedder else 'none'}; the store has no vectors yet", None
+    [(name, dimensions)] = filled
+    if store.embedder is None:
+        return f"none; the store was filled by {name or 'an unnamed model'}, {dimensions} dimensions", None
+    size = await bridge.async_blocking(embedding.dimensions_of, store.embedder)
+    check = statements.select(
+        "select memdb._check_embedder(:embedder, :dimensions)", tuple, embedder=store.embedder.name, dimensions=size
+    )
+    await store.run(lambda runner: runner.all(check), single=True, join=False)
+    return f"{store.embedder.name}, {dimensions} dimensions", None
+
+
+async def _backlog(store: AsyncStore) -> Finding:
+    [(waiting,)] = await _fetch(store, "select count(*) from memdb.scopes() s, memdb._unembedded(s.scope)")
+    if waiting and store.embedder:
+        return f"cards awaiting a vector: {waiting}", "Run `memdb embed`. Until then only their words find them."
+    return f"cards awaiting a vector: {waiting}", None
+
+
+async def _canary(store: AsyncStore) -> Finding:
+    if store.embedder:
+        [vector] = await bridge.async_blocking(embedding.document_vectors, store.embedder, [CANARY], [None])
+    else:
+        [(dimensions,)] = await _fetch(store, "select coalesce(max(dimensions), 3) from memdb.embedder")
+        vector = [1.0] * dimensions
+    async with store.transaction(keep=False, join=False) as rehearsal:
+        scope = AsyncScope(rehearsal, f"preflight-{uuid.uuid4()}", Pin())
+        try:
+            card = await scope.remember(CANARY, embedding=vector)
+        except ReadOnlyError:
+            return "not run: the connection is read-only", "Run preflight on the primary too."
+        found = {
+            "vector": await scope.search("", embedding=vector, channels=["vector"]),
+            "text": await scope.search("шахта", channels=["text"]),
+            "substring": await scope.search("MINE_SHAFT", channels=["substring"]),
+        }
+    for channel, hits in found.items():
+        if [hit.id for hit in hits] != [card.id]:
+            raise SchemaError(
+                f"the {channel} channel did not find a card just written",
+                "Run `memdb migrate` to restore the functions.",
+            )
+    return "found by vector, text and substring, then rolled back", None
+
+
+async def _fetch(store: AsyncStore, sql: str) -> list[tuple[Any, ...]]:
+    return await store.run(lambda runner: runner.all(statements.Statement(sql, None, tuple)), single=True, join=False)

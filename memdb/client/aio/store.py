@@ -1,0 +1,95 @@
+"""Runs statements: whole or not at all, retried where that is safe, and with errors translated."""
+
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from psycopg import AsyncConnection, AsyncCursor
+from psycopg.errors import DeadlockDetected, SerializationFailure
+from psycopg.pq import TransactionStatus
+from psycopg.rows import tuple_row
+
+from memdb.client import bridge, statements
+from memdb.client.aio.sources import AsyncConnectionSource, AsyncSource
+from memdb.client.arguments import Floats, FloatsDumper
+from memdb.client.failures import translated
+from memdb.client.options import Pin
+from memdb.client.statements import Statement
+from memdb.embedders import Embedder
+from memdb.schema import revision
+
+T = TypeVar("T")
+
+ATTEMPTS = 12
+
+
+class AsyncRunner:
+    """Statements on one connection."""
+
+    def __init__(self, connection: AsyncConnection[Any]) -> None:
+        # A cursor of our own ignores a lent connection's factories, and keeps our adapter out of it.
+        self._cursor = AsyncCursor(connection, row_factory=tuple_row)
+        self._cursor.adapters.register_dumper(Floats, FloatsDumper)
+
+    async def all(self, statement: Statement[T]) -> list[T]:
+        if statement.parameters is None:
+            await self._cursor.execute(statement.sql, prepare=False)
+        else:
+            await self._cursor.execute(statement.sql, statement.parameters, binary=True)
+        return [statement.read(row) for row in await self._cursor.fetchall()] if self._cursor.rownumber == 0 else []
+
+    async def one(self, statement: Statement[T]) -> T:
+        return (await self.all(statement))[0]
+
+    async def revision(self) -> str | None:
+        if not await self.one(statements.script(revision.HAS_LEDGER)):
+            return None
+        return next(iter(await self.all(statements.script(revision.LEDGER))), None)
+
+
+@dataclass
+class AsyncStore:
+    """What a database and its scopes share."""
+
+    source: AsyncSource
+    embedder: Embedder | None
+    pin: Pin = field(default_factory=Pin.from_environment)
+    schema_is_current: bool = False
+
+    async def all(self, statement: Statement[T]) -> list[T]:
+        await self.require_schema()
+        return await self.run(lambda runner: runner.all(statement), single=True)
+
+    async def one(self, statement: Statement[T]) -> T:
+        return (await self.all(statement))[0]
+
+    async def require_schema(self) -> None:
+        if not self.schema_is_current:
+            revision.require_head(await self.run(AsyncRunner.revision, single=True))
+            self.schema_is_current = True
+
+    async def run(self, work: Callable[[AsyncRunner], Awaitable[T]], *, single: bool = False, join: bool = True) -> T:
+        """Do `work` in a transaction of its own, or under a savepoint in the caller's, which an error leaves usable."""
+        attempt = 0
+        with translated():
+            while True:
+                async with self.source.connection(join) as connection:
+                    ours = connection.info.transaction_status == TransactionStatus.IDLE
+                    try:
+                        if single and ours and connection.autocommit:
+                            return await work(AsyncRunner(connection))
+                        async with connection.transaction():
+                            return await work(AsyncRunner(connection))
+                    except (SerializationFailure, DeadlockDetected):
+                        attempt += 1
+                        if not ours or attempt == ATTEMPTS:
+                            raise
+                await bridge.async_pause(random.uniform(0, min(0.005 * 2**attempt, 1)))
+
+    @asynccontextmanager
+    async def transaction(self, *, keep: bool = True, join: bool = True) -> AsyncIterator["AsyncStore"]:
+        with translated():
+            async with self.source.connection(join) as connection, connection.transaction(force_rollback=not keep):
+                yield replace(self, source=AsyncConnectionSource(connection))

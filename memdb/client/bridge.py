@@ -1,0 +1,55 @@
+"""What really differs between the two APIs. The generator turns each `async_name` into its `name`."""
+
+import asyncio
+import threading
+import time
+import weakref
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+if TYPE_CHECKING:
+    from psycopg_pool import AsyncConnectionPool, ConnectionPool
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+Lock = threading.RLock
+AsyncLock = asyncio.Lock
+
+alchemy_classes = [
+    *(("sqlalchemy", name) for name in ("Engine", "Connection")),
+    *(("sqlalchemy.orm", name) for name in ("Session", "scoped_session")),
+]
+async_alchemy_classes = [
+    ("sqlalchemy.ext.asyncio", name)
+    for name in ("AsyncEngine", "AsyncConnection", "AsyncSession", "async_scoped_session")
+]
+
+pause = time.sleep
+async_pause = asyncio.sleep
+
+
+def blocking(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return work(*args, **kwargs)
+
+
+async def async_blocking(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+    return await asyncio.to_thread(work, *args, **kwargs)
+
+
+def driver_connection(connection: Any) -> Any:
+    """The driver's connection under SQLAlchemy's."""
+    return connection.connection.driver_connection
+
+
+async def async_driver_connection(connection: Any) -> Any:
+    return (await connection.get_raw_connection()).driver_connection
+
+
+def close_with(owner: object, pool: "ConnectionPool[Any]") -> None:
+    """A script that never closes its database should still exit at once and in silence."""
+    weakref.finalize(owner, pool.close)
+
+
+def async_close_with(owner: object, pool: "AsyncConnectionPool[Any]") -> None:
+    """The pool's tasks end with their event loop."""

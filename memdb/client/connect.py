@@ -1,0 +1,40 @@
+"""The two ways in."""
+
+from collections.abc import Generator
+from typing import Any
+
+from memdb.client.aio.database import AsyncDatabase
+from memdb.client.sync.database import Database
+from memdb.embedders import Embedder
+
+
+def connect(url: object = None, *, embedder: Embedder | str | None = "default", pool_size: int = 10) -> Database:
+    """Open a store: at `url`, else at $MEMDB_URL, else on the embedded server.
+
+    `url` may also be a psycopg connection or pool, or a SQLAlchemy engine, connection or session. Calls through
+    a connection or a session join its transaction, and the caller commits.
+
+    `embedder` is an object, a model's name or folder, `http://host/v1#model`, or None for no vectors but those
+    that the caller passes. The default is $MEMDB_EMBEDDER, else a small multilingual model.
+    """
+    return Database._open(url, embedder, pool_size)
+
+
+def connect_async(url: object = None, *, embedder: Embedder | str | None = "default", pool_size: int = 10) -> "Opening":
+    """As `connect`, for asyncio: await it, or use it in `async with`."""
+    return Opening(url, embedder, pool_size)
+
+
+class Opening:
+    def __init__(self, url: object, embedder: Embedder | str | None, pool_size: int) -> None:
+        self._arguments = (url, embedder, pool_size)
+
+    def __await__(self) -> Generator[Any, None, AsyncDatabase]:
+        return AsyncDatabase._open(*self._arguments).__await__()
+
+    async def __aenter__(self) -> AsyncDatabase:
+        self._database = await self
+        return self._database
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self._database.close()

@@ -1,0 +1,1 @@
+"""Generated from memdb.client.aio by `make sync`."""

@@ -1,0 +1,116 @@
+# Generated from ../aio/database.py by `make sync`. Do not edit.
+"""A connection to a store: its schema, its health and its scopes."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Self, Unpack
+
+from memdb.client import bridge, statements
+from memdb.client.address import given_url, resolve_url
+from memdb.client.arguments import as_text
+from memdb.client.failures import translated
+from memdb.client.options import Pin, SearchOptions
+from memdb.client.sync import preflight
+from memdb.client.sync.scope import Scope
+from memdb.client.sync.searching import search_arguments
+from memdb.client.sync.sources import PoolSource, borrow
+from memdb.client.sync.store import Runner, Store
+from memdb.embedders import Embedder, embedder_from
+from memdb.errors import InvalidInputError
+from memdb.results import Hit, Preflight, ScopeSummary
+from memdb.schema import revision
+
+
+class Database:
+    """Made by `memdb.connect` or `memdb.connect_async`. Safe to share."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    @classmethod
+    def _open(
+        cls,
+        target: object,
+        embedder: Embedder | str | None,
+        pool_size: int,
+        check: bool = True,
+        self_migrating: bool = False,
+    ) -> Self:
+        model, pin = embedder_from(embedder), Pin.from_environment()
+        if target is None or isinstance(target, str):
+            self_migrating = self_migrating or given_url(target) is None
+            url = bridge.blocking(resolve_url, target)
+            with translated():
+                database = cls(Store(PoolSource.open(url, pool_size), model, pin))
+        else:
+            database = cls(Store(borrow(target), model, pin))
+        try:
+            if self_migrating and database._store.run(Runner.revision) in (None, *revision.REVISIONS[:-1]):
+                database.migrate()
+            if check:
+                preflight.cheap_checks(database._store)
+        except BaseException:
+            database.close()
+            raise
+        return database
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}(embedder={self.embedder and self.embedder.name!r})"
+
+    @property
+    def embedder(self) -> Embedder | None:
+        return self._store.embedder
+
+    def close(self) -> None:
+        """Close memdb's own pool. A connection, pool or engine of the caller's stays open."""
+        self._store.source.close()
+
+    def scope(self, name: str) -> Scope:
+        if not as_text("scope", name):
+            raise InvalidInputError("scope is empty", "Pass some text.")
+        return Scope(self._store, name, self._store.pin)
+
+    def scopes(self, prefix: str | None = None) -> list[ScopeSummary]:
+        pin = self._store.pin.max_event_id
+        return self._store.all(statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin))
+
+    def search_scopes(
+        self,
+        scopes: Sequence[str],
+        query: str,
+        *,
+        max_event_ids: Sequence[int | None] | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> list[Hit]:
+        """One search over several scopes. `max_event_ids` pins each; `max_event_id` is a ceiling for all."""
+        arguments = search_arguments(self._store, self._store.pin, query, options)
+        ceiling = Pin(arguments.pop("max_event_id")).ceiling
+        pins = [ceiling(pin) for pin in ([None] * len(scopes) if max_event_ids is None else max_event_ids)]
+        return self._store.all(statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins))
+
+    @contextmanager
+    def transaction(self) -> Iterator["Database"]:
+        """A database whose calls commit together when the block ends, or not at all."""
+        self._store.require_schema()
+        with self._store.transaction() as store:
+            yield Database(store)
+
+    def migrate(self) -> None:
+        """Install or upgrade the schema, in one transaction. Safe to repeat, and to race."""
+        from memdb.schema import install
+
+        def upgrade(runner: Runner) -> None:
+            runner.all(statements.script(revision.install_step("lock")))
+            runner.all(statements.script(bridge.blocking(install.script, runner.revision())))
+
+        self._store.run(upgrade)
+
+    def preflight(self, *, strict: bool = True) -> Preflight:
+        """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""
+        return preflight.all_checks(self._store, strict)

@@ -1,0 +1,170 @@
+# Generated from ../aio/scope.py by `make sync`. Do not edit.
+"""One tenant's memory: the SQL verbs, under the same names."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Unpack
+
+from memdb.client import statements
+from memdb.client.arguments import Time, as_text, as_time
+from memdb.client.failures import located
+from memdb.client.messages import message_as_card
+from memdb.client.options import Pin, SearchOptions
+from memdb.client.sync import searching, writing
+from memdb.client.sync.store import Store
+from memdb.embedders.protocol import Vector
+from memdb.errors import ReadOnlyError
+from memdb.results import Card, Event, Hit, Recall, Remembered
+
+PAGE = 1000
+
+_EFFECTIVE_IDS = "select array(select id from memdb.effective(:scope, :as_of, :max_event_id) order by valid_from, id)"
+_CARDS = f"""
+    select {statements.columns(Card)} from memdb.cards r
+    where r.scope = :scope and r.id = any (:card_ids) and r.erased_by is null
+    order by r.valid_from, r.id
+"""
+_PRESENT = "select max_event_id, nullif(present, '-infinity') from memdb._clock(:scope, null, :max_event_id)"
+
+
+class Scope:
+    """Made by `db.scope(name)`."""
+
+    def __init__(self, store: Store, name: str, pin: Pin, read_only: bool = False) -> None:
+        self._store = store
+        self._pin = pin
+        self._read_only = read_only
+        self.name = name
+
+    def __repr__(self) -> str:
+        pin = "" if self.max_event_id is None else f", max_event_id={self.max_event_id}"
+        return f"{type(self).__name__}({self.name!r}{pin})"
+
+    @property
+    def max_event_id(self) -> int | None:
+        """The pin that every read is held to, if there is one."""
+        return self._pin.max_event_id
+
+    def remember(
+        self,
+        text: str,
+        *,
+        key: str | None = None,
+        value: Any = None,
+        valid_from: Time | None = None,
+        valid_until: Time | None = None,
+        embedding: "Vector | None" = None,
+        kind: str | None = None,
+        tags: Sequence[str] | None = None,
+        metadata: Mapping[str, Any] | None = None,
+        importance: float | None = None,
+        thread: str | None = None,
+        idempotency_key: str | None = None,
+        expected_id: int | None = None,
+        sources: Sequence[int] | None = None,
+    ) -> Remembered:
+        """Append a card. With a `key`, it is a new version of that fact."""
+        arguments = locals()
+        draft = {name: arguments[name] for name in statements.DRAFT_FIELDS}
+        return (writing.remember_all(self._writable(), self.name, [draft]))[0]
+
+    def remember_many(self, cards: Iterable[Mapping[str, Any]]) -> list[Remembered]:
+        """Append cards, each a dict of `remember`'s arguments, in one transaction."""
+        return writing.remember_all(self._writable(), self.name, cards, "cards[{}]".format)
+
+    def add_messages(self, thread: str, messages: Iterable[Mapping[str, Any]]) -> list[Remembered]:
+        """Append turns of a conversation: dicts with `speaker` (or `role`), `text` (or `content`) and perhaps `at`."""
+        cards = []
+        for index, message in enumerate(messages):
+            with located(f"messages[{index}]"):
+                cards.append(message_as_card(message, as_text("thread", thread)))
+        return writing.remember_all(self._writable(), self.name, cards, "messages[{}]".format)
+
+    def retract(
+        self, card_id: int, *, at: Time | None = None, reason: str | None = None, idempotency_key: str | None = None
+    ) -> int:
+        """Take a card back, so that the version before it holds again. Returns the tombstone's id."""
+        return self._change("retract", card_id=card_id, at=at, reason=reason, idempotency_key=idempotency_key)
+
+    def forget(
+        self, key: str, *, at: Time | None = None, reason: str | None = None, idempotency_key: str | None = None
+    ) -> int:
+        """End a fact, so that no version holds. Returns the tombstone's id."""
+        return self._change("forget", key=key, at=at, reason=reason, idempotency_key=idempotency_key)
+
+    def erase_card(self, card_id: int) -> int:
+        """Remove a card's content from all time. Like the other erasures, it returns the number of cards erased."""
+        return self._change("erase_card", card_id=card_id)
+
+    def erase_key(self, key: str) -> int:
+        return self._change("erase_key", key=key)
+
+    def erase_scope(self) -> int:
+        return self._change("erase_scope")
+
+    def embed(self, *, progress: Callable[[int], object] | None = None) -> int:
+        """Give a vector to each card that lacks one, and return how many. `progress` gets each batch's size."""
+        return writing.fill_vectors(self._writable(), self.name, progress)
+
+    def get(self, key: str, *, as_of: Time | None = None, max_event_id: int | None = None) -> Card | None:
+        clocks = self._pin.clocks(as_of, max_event_id)
+        return next(iter(self._store.all(statements.rows(Card, "get", scope=self.name, key=key, **clocks))), None)
+
+    def effective(self, *, as_of: Time | None = None, max_event_id: int | None = None) -> Iterator[Card]:
+        """Every card that holds, oldest first. They come in pages, and no connection is kept in between."""
+        clocks = self._pin.clocks(as_of, max_event_id)
+        ids = self._store.one(statements.select(_EFFECTIVE_IDS, statements.first, scope=self.name, **clocks))
+        for start in range(0, len(ids), PAGE):
+            page = statements.select(
+                _CARDS, statements.reader(Card), scope=self.name, card_ids=ids[start : start + PAGE]
+            )
+            for card in self._store.all(page):
+                yield card
+
+    def history(self, key: str, *, max_event_id: int | None = None) -> list[Event]:
+        """A fact's versions and tombstones, in the order in which they take effect."""
+        pin = self._pin.ceiling(max_event_id)
+        return self._store.all(statements.rows(Event, "history", scope=self.name, key=key, max_event_id=pin))
+
+    def changes(self, after: int = 0, *, max_event_id: int | None = None, max_events: int | None = None) -> list[Event]:
+        """The events after an id, in commit order."""
+        pin = self._pin.ceiling(max_event_id)
+        return self._store.all(
+            statements.rows(Event, "changes", scope=self.name, after=after, max_event_id=pin, max_events=max_events)
+        )
+
+    def head(self, recorded_at: Time | None = None) -> int:
+        """The newest event's id (by `recorded_at`, if given), or 0."""
+        head = statements.scalar("head", scope=self.name, recorded_at=recorded_at, max_event_id=self.max_event_id)
+        return int(self._store.one(head))
+
+    def search(self, query: str, **options: Unpack[SearchOptions]) -> list[Hit]:
+        """The best visible cards. It never abstains."""
+        arguments = searching.search_arguments(self._store, self._pin, query, options)
+        return self._store.all(statements.rows(Hit, "search", scope=self.name, **arguments))
+
+    def recall(self, query: str, *, threshold: float | None = None, **options: Unpack[SearchOptions]) -> Recall:
+        """Search, and abstain unless some hit's evidence reaches the threshold."""
+        arguments = searching.search_arguments(self._store, self._pin, query, options)
+        return searching.recall(self._store, self.name, arguments, threshold)
+
+    def pinned(self, max_event_id: int | None = None, as_of: Time | None = None) -> "Scope":
+        """A read-only scope that later writes cannot change: by default, at this head and this moment."""
+        ceiling = self._pin.ceiling(max_event_id)
+        head, present = self._store.one(statements.select(_PRESENT, tuple, scope=self.name, max_event_id=ceiling))
+        pin = Pin(
+            max_event_id=head if ceiling is None else ceiling,
+            as_of=self._pin.as_of if as_of is None else as_time("as_of", as_of),
+            now=self._pin.now if max_event_id is None and self._pin.now else present,
+        )
+        return Scope(self._store, self.name, pin, read_only=True)
+
+    def _change(self, function: str, **arguments: object) -> int:
+        return int(self._writable().one(statements.scalar(function, scope=self.name, **arguments)))
+
+    def _writable(self) -> Store:
+        if self._read_only:
+            raise ReadOnlyError(
+                f"scope {self.name!r} is pinned at event {self.max_event_id}, and so read-only",
+                "Write through db.scope(name).",
+            )
+        return self._store

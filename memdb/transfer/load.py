@@ -1,0 +1,99 @@
+"""Records into a scope, in one transaction, and never twice."""
+
+import hashlib
+import json
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from memdb.client import statements
+from memdb.client.failures import located
+from memdb.client.messages import message_as_card
+from memdb.client.sync.database import Database
+from memdb.client.sync.scope import Scope
+from memdb.errors import InvalidInputError
+from memdb.transfer.jsonl import Record
+
+# An export carries these for the reader's sake; the store that imports it assigns its own.
+ASSIGNED = {"id", "scope", "recorded_at", "recorded_by"}
+
+
+@dataclass
+class Loaded:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    moved_to_metadata: set[str] = field(default_factory=set)
+
+
+def load(database: Database, scope: str, records: Iterable[Record]) -> Loaded:
+    """Give it a database without an embedder, and embed afterwards: the scope is locked meanwhile."""
+    with database.transaction() as transaction:
+        loader = _Loader(transaction.scope(scope))
+        for record in records:
+            with located(record.place):
+                loader.add(record.fields)
+        return loader.loaded
+
+
+class _Loader:
+    def __init__(self, scope: Scope) -> None:
+        self.loaded = Loaded()
+        self._scope = scope
+        self._head = scope.head()
+        self._occurrences: Counter[bytes] = Counter()
+        self._new_ids: dict[int, int] = {}
+
+    def add(self, record: dict[str, Any]) -> None:
+        fields = {name: value for name, value in record.items() if value is not None}
+        once = fields.pop("idempotency_key", None) or self._idempotency_key(record)
+        event = fields.pop("event", "card")
+        if event == "card":
+            card = self._scope.remember(**self._draft(fields), idempotency_key=once)
+            self._count(card.outcome, fields, card.id)
+        elif event == "erased":
+            # The stub of an erased version has to go on hiding the versions before it.
+            stub = self._scope.remember(
+                f"erased {once}", key=fields.get("key"), valid_from=fields.get("valid_from"), idempotency_key=once
+            )
+            if stub.outcome != "unchanged":
+                self._scope.erase_card(stub.id)
+            self._count("unchanged" if stub.outcome == "unchanged" else "erased", fields, stub.id)
+        elif event in ("retract", "forget"):
+            details = {"at": fields.get("at"), "reason": fields.get("reason"), "idempotency_key": once}
+            if event == "retract":
+                tombstone = self._scope.retract(self._new_id(fields.get("card_id")), **details)
+            else:
+                tombstone = self._scope.forget(fields.get("key", ""), **details)
+            self.loaded.outcomes["tombstones" if tombstone > self._head else "unchanged"] += 1
+        else:
+            raise InvalidInputError(f"unknown event {event!r}", "Use card, retract or forget, or leave it out.")
+
+    def _draft(self, fields: dict[str, Any]) -> dict[str, Any]:
+        if "text" not in fields:
+            raise InvalidInputError(f"there is no text among the fields {', '.join(fields)}", 'Name one "text".')
+        if "speaker" in fields:
+            fields = message_as_card(fields)
+        draft = {name: value for name, value in fields.items() if name in statements.DRAFT_FIELDS}
+        if extra := {name: value for name, value in fields.items() if name not in draft and name not in ASSIGNED}:
+            if not isinstance(draft.get("metadata", {}), dict):
+                raise InvalidInputError("metadata is not a JSON object")
+            draft["metadata"] = extra | draft.get("metadata", {})
+            self.loaded.moved_to_metadata |= extra.keys()
+        if isinstance(draft.get("sources"), list):
+            draft["sources"] = [self._new_id(source) for source in draft["sources"]]
+        return draft
+
+    def _idempotency_key(self, record: dict[str, Any]) -> str:
+        digest = hashlib.sha256(json.dumps(record, sort_keys=True).encode()).digest()[:16]
+        self._occurrences[digest] += 1
+        return f"import:{digest.hex()}:{self._occurrences[digest]}"
+
+    def _count(self, outcome: str, fields: dict[str, Any], new_id: int) -> None:
+        self.loaded.outcomes[outcome] += 1
+        if isinstance(fields.get("id"), int):
+            self._new_ids[fields["id"]] = new_id
+
+    def _new_id(self, old_id: object) -> int:
+        if not isinstance(old_id, int) or old_id not in self._new_ids:
+            raise InvalidInputError(f"no earlier line has a card with the id {old_id!r}")
+        return self._new_ids[old_id]
