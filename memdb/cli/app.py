@@ -1,5 +1,6 @@
 """The commands, gathered."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -25,11 +26,12 @@ def memdb(
     """Long-term memory for AI agents, inside PostgreSQL. Start with `memdb demo`."""
 
 
-for panel, commands in {
+PANELS: dict[str, list[Callable[..., None]]] = {
     "Memory": [demo.demo, write.remember, read.recall, read.history, write.retract, write.forget, write.erase],
     "Files": [files.import_, files.export],
     "Upkeep": [admin.migrate, admin.doctor, admin.embed],
-}.items():
+}
+for panel, commands in PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
 app.command(rich_help_panel="Upkeep", context_settings={"ignore_unknown_options": True})(admin.sql)

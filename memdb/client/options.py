@@ -11,8 +11,6 @@ from memdb.client.arguments import Time, as_integer, as_number
 from memdb.embedders.protocol import Vector
 from memdb.errors import InvalidInputError
 
-DEFAULT_THRESHOLD = 0.8
-
 
 class SearchOptions(TypedDict, total=False):
     embedding: "Vector | None"
@@ -28,6 +26,7 @@ class SearchOptions(TypedDict, total=False):
     exact_scan: bool
     read_time: bool
     now: Time | None
+    expand: float
 
 
 def check_options(options: Mapping[str, object]) -> None:

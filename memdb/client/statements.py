@@ -39,12 +39,12 @@ def select(sql: str, read: Callable[[Row], T], /, **arguments: object) -> Statem
 
 def scalar(function: str, /, **arguments: object) -> Statement[Any]:
     """A call of a function in schema memdb."""
-    return select(f"select {_call(function, arguments)}", first, **arguments)
+    return select(f"select {call(function, arguments)}", first, **arguments)
 
 
 def rows(result: type[T], function: str, /, **arguments: object) -> Statement[T]:
     """A call of a function that returns a set, read into a dataclass with the same field names."""
-    return select(f"select {columns(result)} from {_call(function, arguments)} r", reader(result), **arguments)
+    return select(f"select {columns(result)} from {call(function, arguments)} r", reader(result), **arguments)
 
 
 def write(scope: str, draft: Mapping[str, Any], embedder: str | None) -> Statement[Remembered]:
@@ -67,7 +67,7 @@ def reader(result: type[T]) -> Callable[[Row], T]:
     return lambda row: result(**_named(result, row))
 
 
-def _call(function: str, arguments: Mapping[str, object]) -> str:
+def call(function: str, arguments: Mapping[str, object]) -> str:
     # None means the function's default. The first two arguments have none, so SQL gets to refuse their null.
     names = [name for place, (name, value) in enumerate(arguments.items()) if value is not None or place < 2]
     return f"memdb.{function}({', '.join(f'{name} => :{name}' for name in names)})"

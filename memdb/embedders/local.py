@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
 import threading
@@ -68,16 +67,16 @@ class LocalEmbedder:
     def _embed(self, encoder: Encoder, texts: list[str], prefix: str) -> NDArray[np.float32]:
         import numpy as np
 
+        from memdb.models.encoder import equal_parts
+
         opening = [encoder.opening, *encoder.tokenize(prefix.strip())]
         room = self._window - len(opening) - 1
         owners, parts = [], []
         for owner, text in enumerate(texts):
             tokens = encoder.tokenize(text.strip().lower() if self._lowercase else text.strip())
-            count = max(1, math.ceil(len(tokens) / room))
-            for part in range(count):
-                start, end = len(tokens) * part // count, len(tokens) * (part + 1) // count
+            for part in equal_parts(tokens, room):
                 owners.append(owner)
-                parts.append([*opening, *tokens[start:end], encoder.closing])
+                parts.append([*opening, *part, encoder.closing])
 
         vectors = np.zeros((len(texts), self.dimensions), dtype=np.float32)
         for index, states in encoder.encode(parts):

@@ -13,6 +13,9 @@ from memdb.errors import ModelError
 
 ACTIVATIONS = {"gelu": "GELU", "gelu_new": "GELUTanh", "gelu_pytorch_tanh": "GELUTanh", "relu": "RELU"}
 
+# The two layers that turn a cross-encoder's first state into a score, as XLM-R and BERT name them.
+HEADS = [("classifier.dense", "classifier.out_proj"), ("pooler.dense", "classifier")]
+
 
 def convert(weights_file: Path, config: dict[str, Any], target: Path) -> None:
     family, positions = config.get("model_type"), config.get("position_embedding_type", "absolute")
@@ -33,6 +36,10 @@ def convert(weights_file: Path, config: dict[str, Any], target: Path) -> None:
     model.validate()
     model.optimize(quantization="int8")
     model.save(str(target))
+    for dense, output in HEADS:
+        if f"{dense}.weight" in weights and f"{output}.weight" in weights:
+            parts = [weights[f"{layer}.{part}"] for layer in (dense, output) for part in ("weight", "bias")]
+            np.savez(target / "head.npz", *parts)
 
 
 def _encoder(weights: dict[str, NDArray[np.float32]], config: dict[str, Any]) -> Any:

@@ -1,5 +1,6 @@
 """A loaded model: text to tokens, and tokens to hidden states."""
 
+import math
 import os
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -13,6 +14,8 @@ from memdb.models.source import ModelSource
 
 TOKENS_PER_BATCH = 1024
 
+_EMPTY_PAIR = (("", ""),) if hasattr(tokenizers.Tokenizer, "compile") else ("", "")
+
 
 class Encoder:
     def __init__(self, source: ModelSource) -> None:
@@ -20,24 +23,40 @@ class Encoder:
         self._tokenizer = _load_tokenizer(str(folder / "source" / "tokenizer.json"))
         self._model = ctranslate2.Encoder(str(folder), intra_threads=min(4, os.cpu_count() or 1))
         self.opening, self.closing = self._tokenizer.encode("").ids
+        self.separator: list[int] = list(self._tokenizer.encode(*_EMPTY_PAIR).ids)[1:-1]
         config = source.describe("config.json")
         reserved = config["pad_token_id"] + 1 if config["model_type"] == "xlm-roberta" else 0
         self.positions: int = config["max_position_embeddings"] - reserved
+        self._has_segments = config["type_vocab_size"] > 1
 
     def tokenize(self, text: str) -> list[int]:
         """All of the text's tokens, without the special ones around them."""
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
-    def encode(self, sequences: Sequence[list[int]]) -> Iterator[tuple[int, NDArray[np.float32]]]:
-        """Yield each sequence's index and its tokens' states, batched by length so that little is padding."""
+    def encode(
+        self, sequences: Sequence[list[int]], second_from: int | None = None
+    ) -> Iterator[tuple[int, NDArray[np.float32]]]:
+        """Yield each sequence's index and its tokens' states, batched by length so that little is padding.
+
+        For pairs of texts, `second_from` is where the second one starts.
+        """
         waiting = sorted(range(len(sequences)), key=lambda index: -len(sequences[index]))
         start = 0
         while start < len(waiting):
             batch = waiting[start : start + max(1, TOKENS_PER_BATCH // len(sequences[waiting[start]]))]
             start += len(batch)
-            output = self._model.forward_batch([sequences[index] for index in batch])
+            tokens, segments = [sequences[index] for index in batch], None
+            if second_from and self._has_segments:
+                segments = [[int(place >= second_from) for place in range(len(sequence))] for sequence in tokens]
+            output = self._model.forward_batch(tokens, token_type_ids=segments)
             for index, states in zip(batch, np.array(output.last_hidden_state), strict=True):
                 yield index, states[: len(sequences[index])]
+
+
+def equal_parts(tokens: list[int], room: int) -> list[list[int]]:
+    """The fewest parts that fit a window."""
+    count = max(1, math.ceil(len(tokens) / room))
+    return [tokens[len(tokens) * part // count : len(tokens) * (part + 1) // count] for part in range(count)]
 
 
 def _load_tokenizer(path: str) -> Any:

@@ -1,4 +1,6 @@
-create or replace function memdb._check_search(query text, embedding real[], k integer, channels text[]) returns void
+create or replace function memdb._check_search(
+    query text, embedding real[], k integer, channels text[], expand double precision
+) returns void
 language plpgsql immutable as $$
 begin
     perform memdb._check_text('query', nullif(query, ''), 10000);
@@ -8,6 +10,9 @@ begin
     elsif k not between 1 and 1000 then
         raise exception 'k is %', k
             using errcode = 'MD001', hint = 'Ask for 1 to 1000 hits.';
+    elsif expand not between 0 and 1 then
+        raise exception 'expand is %', expand
+            using errcode = 'MD001', hint = 'Pass the share of the best hits in the query''s vector, from 0 to 1.';
     elsif channels = '{}' or not channels <@ '{vector,text,substring}' then
         raise exception 'channels is %', channels
             using errcode = 'MD001', hint = 'Choose one or more of vector, text and substring.';

@@ -13,10 +13,12 @@ begin
     where unit is not null and x.scope = lens.scope and x.card_id = _evidence.card_id
       and x.known_from <= lens.max_event_id;
 
-    select coalesce(sum(weights[c.n] * coalesce(m.held, 0)) / sum(weights[c.n]), 0),
+    select coalesce(sum(weight * coalesce(m.held, 0)) / sum(weight), 0),
            coalesce(bool_or(c.role = 'name' and coalesce(m.held, 0) = 0), false)
     into coverage, _lacks_name
     from unnest(clues) with ordinality c (channel, pattern, role, n)
+    -- An identifier says more than a word does.
+    cross join lateral (select weights[c.n] * case when (c.channel, c.role) = ('substring', 'name') then 3 else 1 end) w (weight)
     left join unnest(matches) m on m.clue = c.n and m.card_id = _evidence.card_id
     where c.role in ('name', 'word');
 

@@ -11,14 +11,14 @@ begin
 
     if cardinality(_found) = depth then
         return array(
-            select c from (
+            select row(channel, card_id, score)::memdb._candidate from (
                 select * from unnest(_found)
                 union all
                 select 'vector', x.card_id, -(x.embedding <#> unit)
                 from memdb.vectors x,
                 lateral (select from memdb._visible(lens) v where v.card_id = x.card_id limit 1) v
                 where x.scope = lens.scope and x.tier = 'flat'
-            ) found, lateral (select found::memdb._candidate) typed (c)
+            ) both_tiers
             order by score desc, card_id desc limit depth
         );
     end if;

@@ -3,7 +3,8 @@ create or replace function memdb.search(
     as_of timestamptz default null, max_event_id bigint default null, channels text[] default null,
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, exact_scan boolean default false,
-    read_time boolean default true, now timestamptz default null, embedder text default null
+    read_time boolean default true, now timestamptz default null, embedder text default null,
+    expand double precision default 0
 ) returns setof memdb.hit
 language plpgsql stable rows 10
 set search_path from current set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
@@ -21,7 +22,7 @@ declare
 begin
     k := coalesce(k, 10);
     channels := coalesce(channels, '{vector,text,substring}');
-    perform memdb._check_search(query, embedding, k, channels);
+    perform memdb._check_search(query, embedding, k, channels, expand);
     if _unit is not null then
         perform memdb._check_embedder(embedder, cardinality(embedding));
     end if;
@@ -51,6 +52,10 @@ begin
     );
     if _unit is not null and 'vector' = any (channels) then
         _candidates := _candidates || memdb._vector_channel(_lens, _unit, _depth, exact_scan is true, _favoured);
+        if expand > 0 then
+            _candidates := array(select c from unnest(_candidates) c where c.channel <> 'vector') || memdb._vector_channel(
+                _lens, memdb._expanded(_lens, _unit, _clues, _candidates, expand), _depth, exact_scan is true, _favoured);
+        end if;
     end if;
 
     return query

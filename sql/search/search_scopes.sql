@@ -3,7 +3,8 @@ create or replace function memdb.search_scopes(
     as_of timestamptz default null, max_event_ids bigint[] default null, channels text[] default null,
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, exact_scan boolean default false,
-    read_time boolean default true, now timestamptz default null, embedder text default null
+    read_time boolean default true, now timestamptz default null, embedder text default null,
+    expand double precision default 0
 ) returns setof memdb.hit
 language plpgsql stable rows 10 set search_path from current as $$
 begin
@@ -25,7 +26,7 @@ begin
             group by u.scope
         ) s,
         memdb.search(s.scope, query, embedding, k, as_of, s.pin, channels, kinds, tags, metadata,
-                     since, before, exact_scan, read_time, now, embedder) hit
+                     since, before, exact_scan, read_time, now, embedder, expand) hit
     ) merged
     order by strength desc, (hit).score desc, place, (hit).id desc
     limit coalesce(k, 10);

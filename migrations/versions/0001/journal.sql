@@ -80,3 +80,12 @@ create table memdb.embedder (
 
 comment on table memdb.cards is 'Append-only: every statement ever remembered. Read it through memdb.effective.';
 comment on table memdb.tombstones is 'Append-only: retractions of cards and ends of facts.';
+
+-- The evidence that an answer needs in a scope, with one model or (null) with none. The newest row counts.
+create table memdb.calibrations (
+    scope     text collate "C" not null,
+    id        bigint not null,
+    embedder  text,
+    threshold double precision,
+    primary key (scope, id)
+);

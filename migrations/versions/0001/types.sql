@@ -66,7 +66,7 @@ create type memdb.event as (
     reason      text,
     erased_ids  bigint[]
 );
-comment on type memdb.event is 'An entry of the journal: a card, retract, forget, erase or embed.';
+comment on type memdb.event is 'An entry of the journal: a card, retract, forget, erase, embed or calibrate.';
 
 create type memdb.scope_summary as (
     scope       text,

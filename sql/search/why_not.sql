@@ -1,0 +1,53 @@
+create or replace function memdb.why_not(
+    scope text, card_id bigint, query text default null, as_of timestamptz default null, max_event_id bigint default null,
+    kinds text[] default null, tags text[] default null, metadata jsonb default null,
+    since timestamptz default null, before timestamptz default null, now timestamptz default null,
+    out cause text, out event_id bigint
+)
+language plpgsql stable set search_path from current as $$
+declare
+    _card constant memdb.cards := memdb._existing_card(scope, card_id);
+    _present constant timestamptz := coalesce(now, (memdb._clock(scope, null, max_event_id)).present);
+    _earlier constant timestamptz := (select p.as_of from memdb._period_for(query, _present, as_of, since, before) p);
+    _filtered constant memdb._lens := memdb._lens_for(
+        scope, coalesce(as_of, _present), max_event_id, _earlier, since, before, kinds, tags, metadata);
+    _lens constant memdb._lens := memdb._lens_for(
+        scope, _filtered.as_of, max_event_id, _earlier, null, null, null, null, null);
+begin
+    if exists (select from memdb._visible(_filtered) v where v.card_id = _card.id) then
+        cause := 'visible';
+    elsif _card.erased_by is not null then
+        select 'erased', _card.erased_by into cause, event_id;
+    elsif _card.id > _lens.max_event_id then
+        cause := 'after_pin';
+    elsif exists (select from memdb._visible(_lens) v where v.card_id = _card.id) then
+        cause := 'filtered';
+    elsif _card.valid_from > coalesce(_earlier, _lens.as_of) then
+        cause := 'not_yet_valid';
+    else
+        -- Of all that has ended it, the first to do so.
+        select e.cause, e.id into cause, event_id from (
+            select case when t.card_id is null then 'forgotten' else 'retracted' end, t.id, t.at
+            from memdb.tombstones t
+            where t.scope = _card.scope and t.fact = _card.fact and t.id <= _lens.max_event_id
+              and (t.card_id = _card.id or t.card_id is null and (_card.valid_from, _card.id) < (t.at, t.id))
+            union all
+            select 'superseded', c.id, c.valid_from
+            from memdb.cards c
+            where c.scope = _card.scope and c.fact = _card.fact and c.id <= _lens.max_event_id
+              and (c.valid_from, c.id) > (_card.valid_from, _card.id)
+              and not exists (
+                  select from memdb.tombstones t
+                  where t.scope = c.scope and t.fact = c.fact and t.card_id = c.id
+                    and t.id <= _lens.max_event_id and t.at <= coalesce(_earlier, _lens.as_of)
+              )
+            union all
+            select 'expired', null, _card.valid_until
+        ) e (cause, id, at)
+        where e.at <= _lens.as_of
+        order by e.at, e.id limit 1;
+    end if;
+end
+$$;
+
+comment on function memdb.why_not is 'Whether a search with these arguments can see a card and, if not, what hides it.';

@@ -1,0 +1,49 @@
+create or replace function memdb.widen(
+    scope text, card_ids bigint[], size integer default 7, k integer default null,
+    as_of timestamptz default null, max_event_id bigint default null,
+    kinds text[] default null, tags text[] default null, metadata jsonb default null,
+    since timestamptz default null, before timestamptz default null
+) returns table (passage integer, card memdb.card)
+language plpgsql stable set search_path from current set enable_seqscan = off set jit = off as $$
+declare
+    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id, null, since, before, kinds, tags, metadata);
+    _centre memdb.cards;
+    _card_id bigint;
+    _window bigint[];
+    _touched integer[];
+    _windows integer := 0;
+    -- In parallel: each card taken so far, and the passage that it is in.
+    _taken bigint[] := '{}';
+    _passages integer[] := '{}';
+begin
+    if size is null or size not between 1 and 101 then
+        raise exception 'size is %', size using errcode = 'MD001', hint = 'Ask for windows of 1 to 101 turns.';
+    end if;
+    foreach _card_id in array coalesce(card_ids, '{}') loop
+        exit when _windows = k;
+        -- With k, a card that is already shown leaves its window to the next one.
+        continue when k is not null and _card_id = any (_taken);
+        _centre := memdb._existing_card(scope, _card_id);
+        continue when not exists (select from memdb._visible(_lens) v where v.card_id = _card_id);
+        _windows := _windows + 1;
+        -- The nearest turns, so that a window at the edge of a thread extends the other way.
+        _window := _card_id || array(
+            select n.card_id from memdb._neighbours(_lens, _centre.thread, _centre.valid_from, _card_id, size - 1) n
+            order by abs(n.distance), n.distance desc limit size - 1
+        );
+        _touched := _windows || array(select t.passage from unnest(_taken, _passages) t (id, passage) where t.id = any (_window));
+        select array_agg(id), array_agg(case
+            when t.passage is null or t.passage = any (_touched) then (select min(p) from unnest(_touched) p) else t.passage
+        end) into _taken, _passages
+        from unnest(_taken, _passages) t (id, passage) full join unnest(_window) w (id) using (id);
+    end loop;
+
+    return query
+    select dense_rank() over (order by t.passage)::integer, c
+    from unnest(_taken, _passages) t (id, passage), memdb._card(scope, t.id) c
+    order by t.passage, c.valid_from, c.id;
+end
+$$;
+
+comment on function memdb.widen is
+    'Widens visible cards, best first, to windows of their threads, and merges those that overlap into passages.';

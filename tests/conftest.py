@@ -1,0 +1,142 @@
+"""Every test runs on a real PostgreSQL, as an ordinary role, in a database cloned from a migrated one.
+
+The server is an embedded one in a temporary folder, or $MEMDB_TEST_URL: a superuser's address on a scratch server.
+"""
+
+import os
+import subprocess
+import sys
+import uuid
+
+import psycopg
+import pytest
+from hypothesis import settings
+from psycopg.conninfo import make_conninfo
+from psycopg.rows import namedtuple_row
+
+import memdb
+from memdb.server import EmbeddedServer
+from tests.support import WordEmbedder
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+class Server:
+    def __init__(self, admin_url):
+        self.admin_url = admin_url
+        self.role = f"memdb_test_{uuid.uuid4().hex[:8]}"
+        self.databases = []
+        self.admin(f"create role {self.role} login password 'test'")
+
+    def admin(self, sql, url=None):
+        database = {"dbname": psycopg.conninfo.conninfo_to_dict(url)["dbname"]} if url else {}
+        with psycopg.connect(make_conninfo(self.admin_url, **database), autocommit=True) as connection:
+            connection.execute(sql)
+
+    def create_database(self, options="template template0", extensions="public"):
+        name = f"{self.role}_{uuid.uuid4().hex[:8]}"
+        self.admin(f"create database {name} owner {self.role} {options}")
+        self.databases.append(name)
+        url = make_conninfo(self.admin_url, dbname=name, user=self.role, password="test")
+        if extensions:
+            self.admin(
+                f"create schema if not exists {extensions}; grant usage on schema {extensions} to public;"
+                f"create extension vector schema {extensions}; create extension pg_trgm schema {extensions}",
+                url,
+            )
+        return url
+
+    def drop_databases(self, keep=0):
+        while len(self.databases) > keep:
+            self.admin(f"drop database {self.databases.pop()} with (force)")
+
+
+@pytest.fixture(scope="session")
+def server(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith("MEMDB_") and name != "MEMDB_TEST_URL"]:
+            patch.delenv(name)
+        patch.setenv("MEMDB_HOME", str(tmp_path_factory.mktemp("home")))
+        embedded = None if os.environ.get("MEMDB_TEST_URL") else EmbeddedServer()
+        if embedded:
+            embedded.start()
+        server = Server(embedded.url("postgres") if embedded else os.environ["MEMDB_TEST_URL"])
+        if embedded:
+            server.admin("alter system set fsync = off")
+            server.admin("select pg_reload_conf()")
+        try:
+            with memdb.connect(server.create_database(), embedder=None) as template:
+                template.migrate()
+            yield server
+            server.drop_databases()
+            server.admin(f"drop role {server.role}")
+        finally:
+            EmbeddedServer().stop()
+
+
+@pytest.fixture(autouse=True)
+def _drop_databases(server):
+    kept = len(server.databases)
+    yield
+    server.drop_databases(keep=kept)
+
+
+@pytest.fixture
+def url(server):
+    return server.create_database(f"template {server.databases[0]}", extensions=None)
+
+
+@pytest.fixture
+def bare_url(server):
+    """A database with the extensions, and no memdb yet."""
+    return server.create_database()
+
+
+@pytest.fixture
+def db(url):
+    with memdb.connect(url, embedder=WordEmbedder()) as db:
+        yield db
+
+
+@pytest.fixture
+def mem(db):
+    return db.scope("acme")
+
+
+@pytest.fixture
+def real(url):
+    """A scope with the default model."""
+    with memdb.connect(url) as db:
+        yield db.scope("acme")
+
+
+@pytest.fixture
+def plain(url):
+    """A scope with no embedder."""
+    with memdb.connect(url, embedder=None) as db:
+        yield db.scope("acme")
+
+
+@pytest.fixture
+def sql(url):
+    with psycopg.connect(url, autocommit=True, row_factory=namedtuple_row) as connection:
+        yield connection
+
+
+@pytest.fixture
+def cli(url):
+    def run(*arguments, status=0, stdin=None, **environment):
+        done = subprocess.run(
+            [sys.executable, "-m", "memdb", *map(str, arguments)],
+            env=os.environ | {"MEMDB_URL": url, "MEMDB_EMBEDDER": "none", "COLUMNS": "120"} | environment,
+            input=stdin or "",
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run

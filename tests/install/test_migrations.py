@@ -1,0 +1,151 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+from alembic.script import ScriptDirectory
+
+import memdb
+from memdb.schema import revision
+from memdb.server import EmbeddedServer
+from tests.support import ROOT, WordEmbedder, texts
+
+HOST_ENV = """
+import os, psycopg, sqlalchemy as sa, memdb.alembic, memdb.sqlalchemy
+from alembic import context
+
+metadata = sa.MetaData()
+sa.Table("orders", metadata, sa.Column("id", sa.Integer))
+if context.is_offline_mode():
+    context.configure(dialect_name="postgresql", dialect_opts={"paramstyle": "named"})
+else:
+    connection = sa.create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(os.environ["MEMDB_URL"])).connect()
+    context.configure(connection, target_metadata=metadata, include_schemas=True, include_name=memdb.alembic.include_name)
+with context.begin_transaction():
+    context.run_migrations()
+"""
+HOST_REVISION = """
+import os, sqlalchemy as sa, memdb.alembic
+from alembic import op
+
+revision, down_revision = "host1", None
+
+def upgrade():
+    memdb.alembic.upgrade(op)
+    op.create_table("orders", sa.Column("id", sa.Integer))
+    assert "FAIL" not in os.environ
+"""
+
+
+def alembic(folder, url, *arguments, **environment):
+    command = [sys.executable, "-m", "alembic", *arguments]
+    return subprocess.run(
+        command, cwd=folder, env=os.environ | {"MEMDB_URL": url} | environment, capture_output=True, encoding="utf-8"
+    )
+
+
+def run_script(url, script):
+    subprocess.run(
+        [EmbeddedServer().program("psql"), "-Xq", "-v", "ON_ERROR_STOP=1", url], input=script.encode(), check=True
+    )
+
+
+def works(url):
+    with memdb.connect(url, embedder=WordEmbedder()) as db:
+        return db.preflight().ok
+
+
+@pytest.fixture
+def host(tmp_path):
+    (tmp_path / "versions").mkdir()
+    (tmp_path / "alembic.ini").write_text("[alembic]\nscript_location = .")
+    (tmp_path / "env.py").write_text(HOST_ENV)
+    (tmp_path / "versions/host1.py").write_text(HOST_REVISION)
+    return tmp_path
+
+
+def test_the_code_knows_every_revision():
+    scripts = ScriptDirectory(revision.source_folder("migrations"))
+    assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == revision.REVISIONS
+
+
+def test_another_database_is_migrated_only_when_told(bare_url):
+    with memdb.connect(bare_url, embedder=None) as db:
+        with pytest.raises(memdb.SchemaError, match="memdb migrate"):
+            db.scope("acme").remember("x")
+        db.migrate()
+        db.scope("acme").remember("kept")
+        db.migrate()
+        assert texts(db.scope("acme").search("kept")) == ["kept"]
+
+
+def test_racing_installs_are_safe(bare_url):
+    with memdb.connect(bare_url, embedder=None) as db, ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: db.migrate(), range(4)))
+    assert works(bare_url)
+
+
+def test_a_newer_schema_is_refused(db, url, sql):
+    sql.execute("update memdb.alembic_version set version_num = '9999'")
+    for call in (lambda: memdb.connect(url), db.migrate):
+        with pytest.raises(memdb.SchemaError, match="9999, newer"):
+            call()
+
+
+def test_an_upgrade_passes_under_a_users_views(db, sql):
+    sql.execute(
+        "create view mine as select text from memdb.effective('acme') union select text from memdb.search('acme', 'x')"
+    )
+    db.migrate()
+    db.scope("acme").remember("x")
+    assert sql.execute("table mine").fetchall() == [("x",)]
+
+
+def test_the_script_for_a_dba(cli, bare_url):
+    run_script(bare_url, cli("migrate", "--sql").stdout)
+    run_script(bare_url, cli("migrate", "--sql", "--from", revision.HEAD).stdout)
+    assert works(bare_url)
+
+
+def test_alembic_in_the_checkout(bare_url):
+    assert alembic(ROOT, bare_url, "upgrade", "head").returncode == 0
+    assert revision.HEAD in alembic(ROOT, bare_url, "current").stdout
+    assert works(bare_url)
+
+
+def test_a_hosts_revision_installs_it_and_is_unharmed(host, bare_url):
+    assert "AssertionError" in alembic(host, bare_url, "upgrade", "head", FAIL="1").stderr
+    with psycopg.connect(bare_url) as connection:
+        assert connection.execute("select to_regnamespace('memdb')").fetchone() == (None,)
+    for command in (["upgrade", "head"], ["upgrade", "head"], ["check"]):
+        done = alembic(host, bare_url, *command)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert works(bare_url)
+
+
+def test_a_hosts_offline_script_installs_it(host, bare_url):
+    run_script(bare_url, alembic(host, bare_url, "upgrade", "head", "--sql").stdout)
+    assert works(bare_url)
+
+
+def test_extensions_may_live_off_the_search_path(server):
+    url = server.create_database(extensions="extensions")
+    with memdb.connect(url, embedder=None) as db:
+        db.migrate()
+    assert works(psycopg.conninfo.make_conninfo(url, options="-c search_path="))
+
+
+@pytest.mark.parametrize(
+    ("options", "extensions", "cure"),
+    [
+        ("locale 'C' encoding 'UTF8'", "public", "CREATE DATABASE"),
+        ("locale 'C' encoding 'SQL_ASCII'", "public", "CREATE DATABASE"),
+        ("", None, "CREATE EXTENSION vector"),
+    ],
+)
+def test_an_unfit_database_is_refused_with_its_cure(server, options, extensions, cure):
+    url = server.create_database(f"template template0 {options}", extensions)
+    with memdb.connect(url, embedder=None) as db, pytest.raises(memdb.SchemaError, match=cure):
+        db.migrate()

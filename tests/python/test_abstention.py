@@ -1,0 +1,43 @@
+import pytest
+
+import memdb
+from tests.support import texts
+
+
+def test_the_designs_story(real):
+    real.remember("Иван работает инженером", key="ivan/job", valid_from="2019-03-01")
+    real.remember("Иван работает директором", key="ivan/job", valid_from="2024-06-01")
+    assert texts(real.recall("Кем работает Иван?").hits) == ["Иван работает директором"]
+    assert texts(real.recall("Кем работает Иван?", as_of="2020-01-01").hits) == ["Иван работает инженером"]
+    for question in ("Какая погода на Марсе?", "Кем работает Пётр?", "What is my passport number?"):
+        result = real.recall(question)
+        assert (result.abstained, result.reason, result.hits) == (True, "weak_evidence", [])
+        assert result.candidates
+
+
+def test_each_reason(plain):
+    assert plain.recall("wombat").reason == "empty_scope"
+    plain.remember("The wombat sleeps", valid_from="2020-01-01")
+    assert plain.recall("wombat", as_of="2019-01-01").reason == "empty_scope"
+    assert plain.recall("otter").reason == "no_match"
+    assert plain.recall("wombat passport number expiry").reason == "weak_evidence"
+    assert plain.recall("Does the wombat sleep?").reason is None
+
+
+def test_similarity_is_not_distance(plain):
+    plain.remember("x", embedding=[1, 0, 0])
+    plain.remember("y", embedding=[1, 1, 0])
+    assert texts(plain.recall("", embedding=[1, 0, 0]).hits) == ["x", "y"]
+    assert plain.recall("", embedding=[0, 0, 1]).abstained
+    counts = [len(plain.recall("", embedding=[1, 0, 1], threshold=threshold).hits) for threshold in (0, 0.5, 0.9, 3)]
+    assert counts == [2, 2, 0, 0]
+
+
+def test_the_environment_sets_the_threshold(plain, monkeypatch):
+    plain.remember("wombat")
+    monkeypatch.setenv("MEMDB_THRESHOLD", "9")
+    assert plain.recall("wombat").abstained
+    assert not plain.recall("wombat", threshold=0).abstained
+    monkeypatch.setenv("MEMDB_THRESHOLD", "high")
+    with pytest.raises(memdb.InvalidInputError, match="MEMDB_THRESHOLD"):
+        plain.recall("wombat")

@@ -1,0 +1,82 @@
+import json
+import re
+import threading
+import time
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import numpy as np
+
+ROOT = Path(__file__).parents[1]
+CHANNELS = ["vector", "text", "substring"]
+
+
+class WordEmbedder:
+    """Quick and repeatable: texts are similar as far as they share words."""
+
+    def __init__(self, name="words", dimensions=64):
+        self.name = name
+        self.dimensions = dimensions
+
+    def embed_query(self, text):
+        words = re.findall(r"\w+", text.lower()) or [text]
+        return sum(np.random.default_rng(zlib.crc32(word.encode())).normal(size=self.dimensions) for word in words)
+
+    def embed_documents(self, texts):
+        return [self.embed_query(text) for text in texts]
+
+
+def ids(cards):
+    return [card.id for card in cards]
+
+
+def texts(cards):
+    return [card.text for card in cards]
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+
+
+@contextmanager
+def blocked(observer, work):
+    """Start `work` in a thread, and enter once the database shows it waiting for a lock."""
+    waiting = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(work)
+        wait_until(lambda: future.done() or observer.execute(waiting).rowcount)
+        assert not future.done(), future.result()
+        yield future
+
+
+@contextmanager
+def endpoint(answer):
+    """A local HTTP server. `answer(body)` gives a status and a JSON reply; the requests are kept."""
+    requests = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            requests.append({"path": self.path, "authorization": self.headers["Authorization"], **body})
+            status, reply = answer(body)
+            self.send_response(status)
+            self.send_header("Retry-After", "0")
+            self.end_headers()
+            self.wfile.write(json.dumps(reply).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.handle_error = lambda *_: None  # a client that timed out has hung up
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/v1", requests
+        finally:
+            server.shutdown()
