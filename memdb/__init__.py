@@ -25,12 +25,15 @@ from memdb.errors import (
     SerializationError,
     ServerError,
 )
-from memdb.results import Card, Check, Event, Hit, Period, Preflight, Recall, Remembered, ScopeSummary
+from memdb.judges import ChatJudge, LocalJudge, Panel
+from memdb.rerankers import LocalReranker
+from memdb.results import Card, Check, Event, Hit, Period, Preflight, Recall, Remembered, ScopeSummary, Verdict, WhyNot
 
 __all__ = [
     "AsyncDatabase",
     "AsyncScope",
     "Card",
+    "ChatJudge",
     "Check",
     "ConflictError",
     "ConnectionFailedError",
@@ -45,11 +48,14 @@ __all__ = [
     "InvalidPinError",
     "InvalidVectorError",
     "LocalEmbedder",
+    "LocalJudge",
+    "LocalReranker",
     "LockTimeoutError",
     "MemdbError",
     "ModelError",
     "NotFoundError",
     "OpenAIEmbedder",
+    "Panel",
     "Period",
     "Preflight",
     "ReadOnlyError",
@@ -60,6 +66,8 @@ __all__ = [
     "ScopeSummary",
     "SerializationError",
     "ServerError",
+    "Verdict",
+    "WhyNot",
     "__version__",
     "connect",
     "connect_async",

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from memdb import __version__
-from memdb.cli import admin, demo, files, read, server, write
+from memdb.cli import admin, demo, files, quality, read, server, write
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -27,8 +27,18 @@ def memdb(
 
 
 PANELS: dict[str, list[Callable[..., None]]] = {
-    "Memory": [demo.demo, write.remember, read.recall, read.history, write.retract, write.forget, write.erase],
+    "Memory": [
+        demo.demo,
+        write.remember,
+        read.recall,
+        read.history,
+        read.sift,
+        write.retract,
+        write.forget,
+        write.erase,
+    ],
     "Files": [files.import_, files.export],
+    "Quality": [quality.eval_, quality.calibrate],
     "Upkeep": [admin.migrate, admin.doctor, admin.embed],
 }
 for panel, commands in PANELS.items():

@@ -10,8 +10,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memdb.results import Event, Period, Recall, Remembered
-from memdb.results.display import moment, printable
+from memdb.results import Card, Event, Hit, Period, Recall, Remembered, Verdict
+from memdb.results.display import moment, printable, shortened
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -50,6 +50,8 @@ def show_written(card: Remembered) -> None:
         say((f"#{card.id}", "green"), f" supersedes #{card.superseded.id}: ", (card.superseded.text, "dim"))
     else:
         say((f"#{card.id}", "green"), " created" if card.outcome == "created" else " already says so; nothing changed")
+    for hit in card.similar:
+        say(("may repeat or contradict ", "yellow"), str(hit))
 
 
 def show_period(period: Period) -> None:
@@ -68,15 +70,48 @@ def show_recall(result: Recall) -> None:
             (str(result), "yellow"),
             (f" Evidence {result.evidence:.2f}, needed {result.threshold:.2f}.", "dim") if weak else "",
         )
-    for hit in result.hits:
-        say(
-            (f"#{hit.id:<4} ", "dim"),
-            (f"{hit.valid_from.date()}  ", "cyan"),
-            (hit.text, "bold" if hit.evidence >= result.threshold else "dim"),
-            (f"  [{hit.key}]" if hit.key else "", "magenta"),
-            ("" if hit.is_current else "  not current", "yellow"),
-            (f"  evidence {hit.evidence:.2f}", "dim"),
-        )
+    hits = {hit.id: hit for hit in result.hits}
+    for passage in result.passages:
+        for card in passage:
+            _show_card(hits.pop(card.id, card), result.threshold)
+        say()
+    for hit in hits.values():
+        _show_card(hit, result.threshold)
+    if result.verdict:
+        show_verdict(result.verdict)
+
+
+def _show_card(card: Card, threshold: float) -> None:
+    hit = card if isinstance(card, Hit) else None
+    say(
+        (f"#{card.id:<4} ", "dim"),
+        (f"{card.valid_from.date()}  ", "cyan"),
+        (card.text, "bold" if hit and hit.evidence >= threshold else "dim"),
+        (f"  [{card.key}]" if card.key else "", "magenta"),
+        ("  not current" if hit and not hit.is_current else "", "yellow"),
+        (f"  evidence {hit.evidence:.2f}" if hit else "", "dim"),
+    )
+
+
+def show_verdict(verdict: Verdict) -> None:
+    trouble = f"; {verdict.stray_ids} stray ids, {verdict.malformed_replies} malformed replies"
+    troubled = verdict.stray_ids or verdict.malformed_replies
+    say((f"the judge passed {len(verdict.accepted)} of {verdict.reviewed} cards{trouble if troubled else ''}", "dim"))
+    for failure in verdict.failures:
+        say((f"outvoted failure: {failure}", "yellow"))
+
+
+def show_explanation(result: Recall) -> None:
+    table = Table(
+        "id", "vector", "text", "substr", "score", "sim", "cover", "evidence", "card", box=None, pad_edge=False
+    )
+    for hit in result.candidates:
+        ranks = (str(rank or "-") for rank in (hit.vector_rank, hit.text_rank, hit.substring_rank))
+        measures = ("-" if value is None else f"{value:.2f}" for value in (hit.similarity, hit.coverage, hit.evidence))
+        table.add_row(str(hit.id), *ranks, f"{hit.score:.4f}", *measures, styled(shortened(hit.text, 40)))
+    say()
+    say((f"Each channel's ranks, and the evidence against a threshold of {result.threshold:.2f}:", "dim"))
+    console.print(table)
 
 
 def show_history(events: list[Event], current_id: int | None) -> None:

@@ -1,28 +1,50 @@
 """Commands that ask the memory."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 import typer
 
 import memdb
-from memdb.cli.options import Json, MaxEventId, ScopeName, Url, parsed_json
-from memdb.cli.output import say, show_history, show_recall, to_json
+from memdb.cli.options import (
+    Json,
+    JudgeSetting,
+    K,
+    MaxEventId,
+    Rerank,
+    ScopeName,
+    Threshold,
+    Url,
+    Window,
+    judge_from,
+    parsed_json,
+)
+from memdb.cli.output import say, show_explanation, show_history, show_recall, show_verdict, to_json
 
 ABSTAINED = 3
 
 
 def recall(
     query: Annotated[str, typer.Argument(help="A question, some words or an identifier.")],
-    k: Annotated[int, typer.Option("--k", "-k", help="How many hits.")] = 10,
+    k: K = 10,
     as_of: Annotated[str | None, typer.Option(help="Answer as of this ISO date or time.")] = None,
     max_event_id: MaxEventId = None,
-    threshold: Annotated[float | None, typer.Option(help="The evidence that an answer needs.")] = None,
+    threshold: Threshold = None,
     channel: Annotated[list[str] | None, typer.Option(help="Only vector, text or substring. Can be repeated.")] = None,
     kind: Annotated[list[str] | None, typer.Option(help="Only this kind. Can be repeated.")] = None,
     tag: Annotated[list[str] | None, typer.Option(help="Only cards with this tag. Can be repeated.")] = None,
     metadata: Annotated[str | None, typer.Option(help="Only cards whose metadata contains this JSON.")] = None,
     since: Annotated[str | None, typer.Option(help="Only cards valid from this time or later.")] = None,
     before: Annotated[str | None, typer.Option(help="Only cards valid from before this time.")] = None,
+    read_time: Annotated[bool, typer.Option(help="Understand a time named in the question.")] = True,
+    expand: Annotated[float, typer.Option(help="Move the query's vector this far toward its best hits.")] = 0,
+    window: Window = None,
+    rerank: Rerank = False,
+    judge: JudgeSetting = None,
+    time_order: Annotated[bool, typer.Option("--time-order", help="Show the hits oldest first.")] = False,
+    context: Annotated[int | None, typer.Option(help="Print them for a prompt, in this many tokens.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show each channel's ranks and the evidence.")] = False,
+    why_not: Annotated[int | None, typer.Option(help="Say why this card is not among the hits.")] = None,
     scope: ScopeName = "default",
     url: Url = None,
     as_json: Json = False,
@@ -38,16 +60,54 @@ def recall(
         "metadata": parsed_json("--metadata", metadata),
         "since": since,
         "before": before,
+        "read_time": read_time,
+        "expand": expand,
+        "threshold": threshold,
     }
+    if why_not is not None and (rerank or judge):
+        raise typer.BadParameter("it explains search, without --rerank or --judge", param_hint="--why-not")
     with memdb.connect(url) as db:
-        result = db.scope(scope).recall(query, threshold=threshold, **options)
+        if why_not is not None:
+            cause = db.scope(scope).why_not(why_not, query, **options)
+            print(to_json(cause) if as_json else cause)
+            return
+        result = db.scope(scope).recall(query, window=window, rerank=rerank, judge=judge_from(judge), **options)
+    if time_order:
+        passages = sorted(result.passages, key=lambda cards: (cards[0].valid_from, cards[0].id))
+        result = replace(result, hits=result.in_time_order(), passages=passages)
     if as_json:
-        shown = {name: value for name, value in vars(result).items() if name != "candidates"}
+        shown = {name: value for name, value in vars(result).items() if explain or name != "candidates"}
         print(to_json({"abstained": result.abstained, **shown}))
+    elif context is not None:
+        for line in result.context(context).split("\n"):
+            say(line)
     else:
         show_recall(result)
+        if explain:
+            show_explanation(result)
     if result.abstained:
         raise typer.Exit(ABSTAINED)
+
+
+def sift(
+    criterion: Annotated[str, typer.Argument(help="A condition in words.")],
+    judge: JudgeSetting = None,
+    as_of: Annotated[str | None, typer.Option(help="Read the cards that held at this ISO date or time.")] = None,
+    scope: ScopeName = "default",
+    url: Url = None,
+    as_json: Json = False,
+) -> None:
+    """Have a judge read every card, and list those that meet a condition."""
+    if not (panel := judge_from(judge)):
+        raise typer.BadParameter("name a judge", param_hint="--judge")
+    with memdb.connect(url, embedder=None) as db:
+        verdict = db.scope(scope).sift(criterion, judge=panel, as_of=as_of)
+    if as_json:
+        print(to_json(verdict))
+        return
+    for card in verdict.accepted:
+        say(str(card))
+    show_verdict(verdict)
 
 
 def history(

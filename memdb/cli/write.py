@@ -23,6 +23,9 @@ def remember(
     thread: Annotated[str | None, typer.Option(help="The conversation or document that it is part of.")] = None,
     idempotency_key: Annotated[str | None, typer.Option(help="Makes a retry of this write harmless.")] = None,
     expected_id: Annotated[int | None, typer.Option(help="Write only if the key is at this card (0: none).")] = None,
+    find_similar: Annotated[
+        bool, typer.Option("--find-similar", help="List facts it may repeat or contradict.")
+    ] = False,
     scope: ScopeName = "default",
     url: Url = None,
     as_json: Json = False,
@@ -42,6 +45,7 @@ def remember(
             thread=thread,
             idempotency_key=idempotency_key,
             expected_id=expected_id,
+            find_similar=find_similar,
         )
     if as_json:
         print(to_json(card))

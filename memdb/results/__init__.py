@@ -2,6 +2,18 @@
 
 from memdb.results.cards import Card, Event, Hit, Remembered, ScopeSummary
 from memdb.results.preflight import Check, Preflight
-from memdb.results.recall import Period, Recall
+from memdb.results.recall import Period, Recall, Verdict, WhyNot
 
-__all__ = ["Card", "Check", "Event", "Hit", "Period", "Preflight", "Recall", "Remembered", "ScopeSummary"]
+__all__ = [
+    "Card",
+    "Check",
+    "Event",
+    "Hit",
+    "Period",
+    "Preflight",
+    "Recall",
+    "Remembered",
+    "ScopeSummary",
+    "Verdict",
+    "WhyNot",
+]

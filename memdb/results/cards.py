@@ -50,6 +50,7 @@ class Remembered(Card):
 
     outcome: Literal["created", "superseded", "unchanged"]
     superseded: Card | None
+    similar: "tuple[Hit, ...]" = ()
 
     def _shown(self) -> dict[str, Any]:
         return {**super()._shown(), "outcome": self.outcome, "superseded": self.superseded and self.superseded.id}

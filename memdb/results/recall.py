@@ -1,10 +1,12 @@
 """An answer, or the reason why there is none."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
-from memdb.results.cards import Hit
+from memdb.results.cards import Card, Hit
+from memdb.results.context import estimated_tokens, render
 
 Reason = Literal["empty_scope", "no_match", "weak_evidence", "judge"]
 
@@ -13,6 +15,21 @@ EXPLANATIONS: dict[Reason, str] = {
     "no_match": "no card matches",
     "weak_evidence": "the closest cards are not close enough",
     "judge": "the judge found no answer in the closest cards",
+}
+
+CAUSES = {
+    "returned": "was returned, at rank {rank}",
+    "abstained": "is at rank {rank}, but recall abstained",
+    "outranked": "is at rank {rank}, past the hits asked for",
+    "unmatched": "is visible, but not among the 100 best matches",
+    "filtered": "is left out by a filter",
+    "superseded": "was superseded by #{event_id}",
+    "retracted": "was retracted by #{event_id}",
+    "forgotten": "was forgotten by #{event_id}",
+    "erased": "was erased by #{event_id}",
+    "expired": "has expired",
+    "not_yet_valid": "is not yet valid at the time asked about",
+    "after_pin": "was written after the pin",
 }
 
 
@@ -26,6 +43,31 @@ class Period:
     as_of: datetime | None
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """The cards that a panel of judges passed, and what went wrong on the way."""
+
+    accepted: list[Card]
+    reviewed: int
+    stray_ids: int
+    malformed_replies: int
+    failures: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WhyNot:
+    """Why a card is, or is not, among a question's hits. `event_id` is the card or tombstone that hides it."""
+
+    card_id: int
+    cause: str
+    event_id: int | None
+    rank: int | None = None
+    hit: Hit | None = None
+
+    def __str__(self) -> str:
+        return f"#{self.card_id} {CAUSES[self.cause].format(**vars(self))}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Recall:
     """`hits` is empty when memdb abstains; `candidates` then shows what it turned down."""
@@ -37,10 +79,22 @@ class Recall:
     threshold: float
     period: Period | None
     candidates: list[Hit] = field(repr=False)
+    passages: list[list[Card]] = field(default_factory=list, repr=False)
+    verdict: Verdict | None = None
 
     @property
     def abstained(self) -> bool:
         return self.reason is not None
+
+    def in_time_order(self) -> list[Hit]:
+        return sorted(self.hits, key=lambda hit: (hit.valid_from, hit.id))
+
+    def context(self, max_tokens: int, *, count_tokens: Callable[[str], int] = estimated_tokens) -> str:
+        """The hits, or their passages, for a prompt: dated, with ids, delimited and within the budget."""
+        around = [card for passage in self.passages for card in passage]
+        in_order = list(dict.fromkeys([*around, *self.hits]))
+        past = {hit.id for hit in self.hits if not hit.is_current}
+        return render(dict.fromkeys([*self.hits, *around]), in_order, past, max_tokens, count_tokens)
 
     def __bool__(self) -> bool:
         return not self.abstained

@@ -21,8 +21,10 @@ sa.Table("orders", metadata, sa.Column("id", sa.Integer))
 if context.is_offline_mode():
     context.configure(dialect_name="postgresql", dialect_opts={"paramstyle": "named"})
 else:
-    connection = sa.create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(os.environ["MEMDB_URL"])).connect()
-    context.configure(connection, target_metadata=metadata, include_schemas=True, include_name=memdb.alembic.include_name)
+    engine = sa.create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(os.environ["MEMDB_URL"]))
+    context.configure(
+        engine.connect(), target_metadata=metadata, include_schemas=True, include_name=memdb.alembic.include_name
+    )
 with context.begin_transaction():
     context.run_migrations()
 """

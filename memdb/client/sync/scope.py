@@ -2,20 +2,26 @@
 """One tenant's memory: the SQL verbs, under the same names."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, Unpack
 
-from memdb.client import statements
+from memdb.client import bridge, statements
 from memdb.client.arguments import Time, as_text, as_time
 from memdb.client.failures import located
 from memdb.client.messages import message_as_card
 from memdb.client.options import Pin, SearchOptions
-from memdb.client.sync import searching, writing
+from memdb.client.sync import writing
+from memdb.client.sync.searching import Search, search_arguments
 from memdb.client.sync.store import Store
 from memdb.embedders.protocol import Vector
 from memdb.errors import ReadOnlyError
-from memdb.results import Card, Event, Hit, Recall, Remembered
+from memdb.judges import Judge, Panel
+from memdb.judges.panel import as_panel
+from memdb.rerankers import Reranker
+from memdb.results import Card, Event, Hit, Recall, Remembered, Verdict, WhyNot
 
 PAGE = 1000
+LONGEST_QUERY = 2000
 
 _EFFECTIVE_IDS = "select array(select id from memdb.effective(:scope, :as_of, :max_event_id) order by valid_from, id)"
 _CARDS = f"""
@@ -61,11 +67,21 @@ class Scope:
         idempotency_key: str | None = None,
         expected_id: int | None = None,
         sources: Sequence[int] | None = None,
+        find_similar: bool = False,
     ) -> Remembered:
-        """Append a card. With a `key`, it is a new version of that fact."""
+        """Append a card. With a `key`, it is a new version of that fact.
+
+        `find_similar` reports, in `similar`, other facts that it probably repeats or contradicts. It merges nothing.
+        """
         arguments = locals()
         draft = {name: arguments[name] for name in statements.DRAFT_FIELDS}
-        return (writing.remember_all(self._writable(), self.name, [draft]))[0]
+        store, similar = self._writable(), []
+        if find_similar:  # first, so that a failure here leaves nothing written
+            search = self._search(as_text("text", text)[:LONGEST_QUERY], {"embedding": embedding, "read_time": False})
+            similar = search.similar()
+        [card] = writing.remember_all(store, self.name, [draft])
+        others = tuple(hit for hit in similar if hit.id != card.id and (key is None or hit.key != key))
+        return replace(card, similar=others) if others else card
 
     def remember_many(self, cards: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Append cards, each a dict of `remember`'s arguments, in one transaction."""
@@ -137,15 +153,49 @@ class Scope:
         head = statements.scalar("head", scope=self.name, recorded_at=recorded_at, max_event_id=self.max_event_id)
         return int(self._store.one(head))
 
-    def search(self, query: str, **options: Unpack[SearchOptions]) -> list[Hit]:
+    def search(self, query: str, *, rerank: bool | Reranker = False, **options: Unpack[SearchOptions]) -> list[Hit]:
         """The best visible cards. It never abstains."""
-        arguments = searching.search_arguments(self._store, self._pin, query, options)
-        return self._store.all(statements.rows(Hit, "search", scope=self.name, **arguments))
+        return (self._search(query, options)).hits(rerank)
 
-    def recall(self, query: str, *, threshold: float | None = None, **options: Unpack[SearchOptions]) -> Recall:
-        """Search, and abstain unless some hit's evidence reaches the threshold."""
-        arguments = searching.search_arguments(self._store, self._pin, query, options)
-        return searching.recall(self._store, self.name, arguments, threshold)
+    def recall(
+        self,
+        query: str,
+        *,
+        threshold: float | None = None,
+        window: int | None = None,
+        rerank: bool | Reranker = False,
+        judge: Judge | Panel | None = None,
+        **options: Unpack[SearchOptions],
+    ) -> Recall:
+        """Search, and abstain unless some hit's evidence reaches the threshold.
+
+        `window` also widens hits to passages of that many turns. A `judge` decides where the evidence is doubtful.
+        """
+        return (self._search(query, options)).recall(threshold, window, rerank, judge)
+
+    def why_not(
+        self, card_id: int, query: str, *, threshold: float | None = None, **options: Unpack[SearchOptions]
+    ) -> WhyNot:
+        """Say why `recall` with these arguments does or does not return a card."""
+        return (self._search(query, options)).why_not(card_id, threshold)
+
+    def sift(
+        self, criterion: str, *, judge: Judge | Panel, as_of: Time | None = None, max_event_id: int | None = None
+    ) -> Verdict:
+        """Have a judge read every effective card, and keep those that meet a condition in words."""
+        cards = [card for card in self.effective(as_of=as_of, max_event_id=max_event_id)]
+        return bridge.blocking(as_panel(judge).review, "criterion", as_text("criterion", criterion), cards)
+
+    def threshold(self) -> float:
+        """The evidence that an answer needs here with this embedder, unless an argument or the environment says."""
+        model = self._store.embedder and self._store.embedder.name
+        stored = statements.scalar("threshold", scope=self.name, embedder=model, max_event_id=self.max_event_id)
+        return float(self._store.one(stored))
+
+    def set_threshold(self, threshold: float | None) -> int:
+        """Store a threshold for this scope and embedder; None restores the default. Returns the event's id."""
+        model = self._store.embedder and self._store.embedder.name
+        return self._change("set_threshold", threshold=threshold, embedder=model)
 
     def pinned(self, max_event_id: int | None = None, as_of: Time | None = None) -> "Scope":
         """A read-only scope that later writes cannot change: by default, at this head and this moment."""
@@ -157,6 +207,9 @@ class Scope:
             now=self._pin.now if max_event_id is None and self._pin.now else present,
         )
         return Scope(self._store, self.name, pin, read_only=True)
+
+    def _search(self, query: str, options: SearchOptions) -> Search:
+        return Search(self._store, self.name, search_arguments(self._store, self._pin, query, options))
 
     def _change(self, function: str, **arguments: object) -> int:
         return int(self._writable().one(statements.scalar(function, scope=self.name, **arguments)))

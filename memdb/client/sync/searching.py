@@ -1,22 +1,39 @@
 # Generated from ../aio/searching.py by `make sync`. Do not edit.
 """From a question to hits, and to the decision whether they answer it."""
 
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from memdb.client import bridge, embedding, statements
-from memdb.client.arguments import as_text
-from memdb.client.options import DEFAULT_THRESHOLD, Pin, SearchOptions, chosen_threshold
+from memdb.client.arguments import as_integer, as_text
+from memdb.client.options import Pin, SearchOptions, chosen_threshold
+from memdb.client.reranking import RERANK_DEPTH, reranked
 from memdb.client.sync.store import Store
-from memdb.results import Hit, Period, Recall
-from memdb.results.recall import Reason
+from memdb.judges import Judge, Panel
+from memdb.judges.panel import as_panel
+from memdb.rerankers import Reranker
+from memdb.results import Card, Hit, Period, Recall, WhyNot
 
-_PERIOD = f"""
-    select {statements.columns(Period)}
-    from memdb._period_for(
-        :query, coalesce(:now, (memdb._clock(:scope, null, :max_event_id)).present), :as_of, :since, :before
-    ) r
+DEFAULT_K = 10
+# Each channel ranks this many cards whatever k is, so asking for as many changes no hit's place.
+DEPTH = 100
+# A card that restates another, with the same or another value, has at least this much evidence for it.
+SIMILAR_EVIDENCE = 0.75
+
+FILTERS = ("kinds", "tags", "metadata", "since", "before", "max_event_id")
+
+_RECALL = f"""
+    select threshold, {statements.columns(Period, "p")}, {statements.columns(Hit)}
+    from memdb.threshold(:scope, :embedder, :max_event_id) threshold
+    left join memdb._period_for(
+        case when coalesce(:read_time, true) then :query end,
+        coalesce(:now, (memdb._clock(:scope, null, :max_event_id)).present), :as_of, :since, :before
+    ) p on true
+    left join {{search}} with ordinality r on true
+    order by r.ordinality
 """
-_HOLDS_ANYTHING = "select exists (select from memdb.effective(:scope, coalesce(:as_of, :now), :max_event_id))"
+_RECALL_ARGUMENTS = dict.fromkeys(("embedder", "max_event_id", "read_time", "now", "as_of", "since", "before"))
+_HOLDS_ANYTHING = "select exists (select from memdb.effective(:scope, :as_of, :max_event_id))"
 
 
 def search_arguments(store: Store, pin: Pin, query: str, options: SearchOptions) -> dict[str, Any]:
@@ -29,29 +46,106 @@ def search_arguments(store: Store, pin: Pin, query: str, options: SearchOptions)
     return arguments
 
 
-def recall(store: Store, scope: str, arguments: dict[str, Any], threshold: float | None) -> Recall:
-    threshold = chosen_threshold(threshold)
-    if threshold is None:
-        threshold = DEFAULT_THRESHOLD
-    hits = store.all(statements.rows(Hit, "search", scope=scope, **arguments))
-    clocks = {name: arguments.get(name) for name in ("query", "now", "max_event_id", "as_of", "since", "before")}
-    periods = []
-    if arguments.get("read_time", True):
-        periods = store.all(statements.select(_PERIOD, statements.reader(Period), scope=scope, **clocks))
+@dataclass(frozen=True)
+class Search:
+    """One question, embedded once."""
 
-    evidence = max((hit.evidence for hit in hits), default=None)
-    reason: Reason | None = None
-    if evidence is None:
-        holds_anything = store.one(statements.select(_HOLDS_ANYTHING, statements.first, scope=scope, **clocks))
-        reason = "no_match" if holds_anything else "empty_scope"
-    elif evidence < threshold:
-        reason = "weak_evidence"
-    return Recall(
-        query=arguments["query"],
-        hits=[] if reason else hits,
-        reason=reason,
-        evidence=evidence,
-        threshold=threshold,
-        period=periods[0] if periods else None,
-        candidates=hits,
-    )
+    store: Store
+    scope: str
+    arguments: dict[str, Any]
+
+    @property
+    def k(self) -> int:
+        return as_integer("k", self.arguments.get("k", DEFAULT_K))
+
+    def hits(self, rerank: bool | Reranker = False) -> list[Hit]:
+        arguments = self._at_least(RERANK_DEPTH if rerank else 0)
+        hits = self.store.all(statements.rows(Hit, "search", **arguments))
+        return (self._reranked(hits, rerank))[: self.k]
+
+    def similar(self) -> list[Hit]:
+        # Without the penalty for a missing name: in a contradiction, the name is often what differs.
+        return [
+            hit
+            for hit in self.hits()
+            if hit.coverage + (hit.coverage if hit.similarity is None else hit.similarity) >= SIMILAR_EVIDENCE
+        ]
+
+    def recall(
+        self, threshold: float | None, window: int | None, rerank: bool | Reranker, judge: Judge | Panel | None
+    ) -> Recall:
+        threshold, panel = chosen_threshold(threshold), judge and as_panel(judge)
+        # Hits inside one window count once, so k windows take more than k hits.
+        stored, period, ranked = self._ask(self._at_least(DEPTH if window else RERANK_DEPTH if rerank else 0))
+        ranked = self._reranked(ranked, rerank)
+        hits = ranked[: self.k]
+        evidence = max((hit.evidence for hit in hits), default=None)
+        result = Recall(
+            query=self.arguments["query"],
+            hits=hits,
+            reason=None,
+            evidence=evidence,
+            threshold=stored if threshold is None else threshold,
+            period=period,
+            candidates=hits,
+        )
+        if evidence is None:
+            anything = statements.select(
+                _HOLDS_ANYTHING, statements.first, **self._only("max_event_id"), as_of=self._as_of()
+            )
+            return replace(result, reason="no_match" if self.store.one(anything) else "empty_scope")
+        if panel and panel.doubts(evidence, result.threshold):
+            verdict = bridge.blocking(panel.review, "question", result.query, hits)
+            ranked = [hit for hit in hits if hit in verdict.accepted]
+            result = replace(result, hits=ranked, verdict=verdict, reason=None if ranked else "judge")
+        elif evidence < result.threshold:
+            result = replace(result, hits=[], reason="weak_evidence")
+        if window is None or result.abstained:
+            return result
+        return replace(result, passages=self._passages(ranked, window, self.k))
+
+    def why_not(self, card_id: int, threshold: float | None) -> WhyNot:
+        query = self.arguments["query"] if self.arguments.get("read_time", True) else None
+        arguments = {"scope": self.scope, "card_id": card_id, "query": query, **self._only(*FILTERS, "as_of", "now")}
+        sql = f"select cause, event_id from {statements.call('why_not', arguments)}"
+        cause, event_id = self.store.one(statements.select(sql, tuple, **arguments))
+        if cause != "visible":
+            return WhyNot(card_id=card_id, cause=cause, event_id=event_id)
+        _, _, ranked = self._ask(self._at_least(DEPTH))
+        for rank, hit in enumerate(ranked, start=1):
+            if hit.id == card_id:
+                abstained = (self.recall(threshold, None, False, None)).abstained
+                cause = "outranked" if rank > self.k else "abstained" if abstained else "returned"
+                return WhyNot(card_id=card_id, cause=cause, event_id=None, rank=rank, hit=hit)
+        return WhyNot(card_id=card_id, cause="unmatched", event_id=None)
+
+    def _ask(self, arguments: dict[str, Any]) -> tuple[float, Period | None, list[Hit]]:
+        """The stored threshold, the question's time and the hits, in one round trip."""
+        sql = _RECALL.format(search=statements.call("search", arguments))
+        rows = self.store.all(statements.select(sql, tuple, **_RECALL_ARGUMENTS | arguments))
+        start = 1 + len(fields(Period))
+        period = None if rows[0][1] is None else statements.reader(Period)(rows[0][1:start])
+        return rows[0][0], period, [statements.reader(Hit)(row[start:]) for row in rows if row[start] is not None]
+
+    def _passages(self, hits: list[Hit], size: int, k: int | None) -> list[list[Card]]:
+        arguments = {"scope": self.scope, "card_ids": [hit.id for hit in hits], "size": size, "k": k}
+        arguments |= {**self._only(*FILTERS), "as_of": self._as_of()}
+        sql = f"select passage, {statements.columns(Card, '(card)')} from {statements.call('widen', arguments)}"
+        passages: dict[int, list[Card]] = {}
+        for row in self.store.all(statements.select(sql, tuple, **arguments)):
+            passages.setdefault(row[0], []).append(statements.reader(Card)(row[1:]))
+        return list(passages.values())
+
+    def _reranked(self, hits: list[Hit], rerank: bool | Reranker) -> list[Hit]:
+        if rerank is False or not hits:
+            return hits
+        return bridge.blocking(reranked, rerank, self.arguments["query"], hits)
+
+    def _at_least(self, k: int) -> dict[str, Any]:
+        return {"scope": self.scope, **self.arguments, "k": max(k, self.k) if self.k > 0 else self.k}
+
+    def _only(self, *names: str) -> dict[str, Any]:
+        return {"scope": self.scope} | {name: self.arguments.get(name) for name in names}
+
+    def _as_of(self) -> Any:
+        return self.arguments.get("as_of") or self.arguments.get("now")

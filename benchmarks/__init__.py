@@ -1,0 +1,1 @@
+"""Run each from the checkout, as in `python -m benchmarks.ranking DATA`. docs/benchmarks.md has the methods."""

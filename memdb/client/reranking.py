@@ -1,0 +1,29 @@
+"""A reranker's opinion, fused with the first ranking: together they beat either alone."""
+
+from dataclasses import replace
+from typing import Literal
+
+from memdb.errors import MemdbError, ModelError
+from memdb.rerankers import Reranker, default_reranker
+from memdb.results import Hit
+
+RERANK_DEPTH = 30
+RERANKER_SHARE = 0.5
+
+
+def reranked(reranker: Literal[True] | Reranker, query: str, hits: list[Hit]) -> list[Hit]:
+    model = default_reranker() if reranker is True else reranker
+    best = hits[:RERANK_DEPTH]
+    try:
+        scores = dict(zip(best, model.scores(query, [hit.text for hit in best]), strict=True))
+    except MemdbError:
+        raise
+    except Exception as error:
+        raise ModelError(f"the reranker failed: {type(error).__name__}: {error}") from error
+    order = sorted(best, key=lambda hit: -scores[hit]) + hits[RERANK_DEPTH:]
+    second_rank = {hit: rank for rank, hit in enumerate(order, start=1)}
+    fused = (
+        replace(hit, score=(1 - RERANKER_SHARE) / (10 + rank) + RERANKER_SHARE / (10 + second_rank[hit]))
+        for rank, hit in enumerate(hits, start=1)
+    )
+    return sorted(fused, key=lambda hit: -hit.score)

@@ -1,0 +1,57 @@
+"""Labelled questions, and the JSON Lines that hold them."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from memdb.client.arguments import Time, as_flag, as_integer, as_text, as_time, list_of
+from memdb.client.failures import located
+from memdb.errors import InvalidInputError
+from memdb.transfer.jsonl import read_jsonl
+
+
+@dataclass(frozen=True)
+class Question:
+    """`ids` and `keys` are the cards that answer it. With neither, the right answer is "I don't know"."""
+
+    text: str
+    ids: Sequence[int] = ()
+    keys: Sequence[str] = ()
+    category: str | None = None
+    as_of: Time | None = None
+    now: Time | None = None
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.ids or self.keys)
+
+
+def read_questions(path: str | os.PathLike[str]) -> list[Question]:
+    questions = []
+    with Path(path).open("rb") as stream:
+        for record in read_jsonl(stream, os.fspath(path)):
+            with located(record.place):
+                questions.append(_question({name: value for name, value in record.fields.items() if value is not None}))
+    return questions
+
+
+def _question(fields: dict[str, Any]) -> Question:
+    if "question" not in fields:
+        raise InvalidInputError(f"there is no question among the fields {', '.join(fields)}", 'Name one "question".')
+    question = Question(
+        text=as_text("question", fields["question"]),
+        ids=list_of(as_integer)("ids", fields.get("ids", [])),
+        keys=list_of(as_text)("keys", fields.get("keys", [])),
+        category=str(fields["category"]) if "category" in fields else None,
+        **{name: as_time(name, fields[name]) for name in ("as_of", "now") if name in fields},
+    )
+    # A misspelt "ids" must not turn a question into an unanswerable one.
+    stated = as_flag("answerable", fields.get("answerable", question.answerable or not fields.keys() & {"ids", "keys"}))
+    if stated != question.answerable:
+        raise InvalidInputError(
+            "the question has no ids or keys" if stated else "an unanswerable question has ids or keys",
+            'Give "ids" or "keys" for the cards that answer it, or "answerable": false.',
+        )
+    return question

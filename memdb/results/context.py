@@ -1,0 +1,47 @@
+"""Cards as part of a prompt."""
+
+import html
+import math
+from collections.abc import Callable, Iterable, Sequence
+
+from memdb.errors import InvalidInputError
+from memdb.results.cards import Card
+from memdb.results.display import moment
+
+OPENING = "<memories>\n"
+CLOSING = "</memories>"
+
+
+def estimated_tokens(text: str) -> int:
+    """On the high side for today's tokenizers, with no model to load: a token for each digit and sign."""
+    letters = sum(character.isascii() and (character.isalpha() or character == " ") for character in text)
+    others = text.encode(errors="replace")
+    ascii_count = sum(byte < 128 for byte in others)
+    return math.ceil(letters / 3 + (ascii_count - letters) + (len(others) - ascii_count) / 2)
+
+
+def render(
+    by_priority: Iterable[Card], in_order: Sequence[Card], past: set[int], max_tokens: int, count: Callable[[str], int]
+) -> str:
+    """Whole cards only, as many as fit, since half a sentence can say the opposite."""
+
+    def block(chosen: set[Card]) -> str:
+        return OPENING + "".join(_element(card, card.id in past) for card in in_order if card in chosen) + CLOSING
+
+    chosen: set[Card] = set()
+    for card in by_priority:
+        if count(block(chosen | {card})) <= max_tokens:
+            chosen.add(card)
+    if not chosen:
+        needed = min((count(block({card})) for card in in_order), default=count(block(set())))
+        if needed > max_tokens:
+            raise InvalidInputError(f"nothing fits in {max_tokens} tokens", f"Allow at least {needed}.")
+    return block(chosen)
+
+
+def _element(card: Card, is_past: bool) -> str:
+    # Escaped, so that stored text cannot close its element and pose as instructions or as another memory.
+    key = f' key="{html.escape(card.key)}"' if card.key else ""
+    status = ' status="no longer current"' if is_past else ""
+    text = html.escape(card.text, quote=False)
+    return f'<memory id="{card.id}" date="{moment(card.valid_from)[:16]}"{key}{status}>{text}</memory>\n'
