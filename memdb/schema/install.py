@@ -24,10 +24,10 @@ def preparation() -> str:
 
 
 def routines() -> str:
-    """Types come first and views last. Functions do not depend on each other until they run."""
+    """Views come last. Functions do not depend on each other until they run."""
     root = source_folder("sql")
     files = [file for file in root.glob("*/*.sql") if file.parent.name != "install"]
-    files.sort(key=lambda file: ({"types": 0, "journal": 2, "views": 3}.get(file.parent.name, 1), file))
+    files.sort(key=lambda file: (file.parent.name == "views", file))
     sources = (f"-- {file.relative_to(root).as_posix()}\n{file.read_text(encoding='utf-8')}" for file in files)
     return "\n".join([*sources, install_step("leave")])
 

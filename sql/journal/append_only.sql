@@ -6,11 +6,12 @@ begin
 end
 $$;
 
+-- Events first, as writers lock them, so that an upgrade does not deadlock with one.
+create or replace trigger no_change before update or delete or truncate on memdb.events
+    execute function memdb._refuse_change();
 create or replace trigger no_removal before delete or truncate on memdb.cards
     execute function memdb._refuse_change();
 create or replace trigger no_removal before delete or truncate on memdb.tombstones
-    execute function memdb._refuse_change();
-create or replace trigger no_change before update or delete or truncate on memdb.events
     execute function memdb._refuse_change();
 
 -- An update passes only while this transaction holds the scope's lock and its newest event is an erasure,

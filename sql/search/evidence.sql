@@ -1,27 +1,96 @@
--- How well each card, by itself, answers the query. Unlike a fused score, these compare across queries and scopes.
+-- How well each card, by itself, answers the query. Unlike a fused score, this compares across queries and scopes.
+-- card_ids is the ranking, best first. The weights were fitted on benchmarks/abstention.py.
 create or replace function memdb._evidence(
-    lens memdb._lens, card_id bigint, unit halfvec,
-    clues memdb._clue[], weights double precision[], matches memdb._match[],
-    out similarity double precision, out coverage double precision, out evidence double precision
-)
+    lens memdb._lens, card_ids bigint[], query text, unit halfvec,
+    clues memdb._clue[], weights double precision[], matches memdb._match[]
+) returns table (card_id bigint, similarity double precision, coverage double precision, evidence double precision)
 language plpgsql stable as $$
+#variable_conflict use_column
 declare
-    _lacks_name boolean;
+    _shares constant double precision[] := memdb._shares(clues, weights);
+    _names constant integer[] := array(select n from generate_subscripts(clues, 1) n where clues[n].role = 'name');
+    _identifiers constant integer[] := array(select n from unnest(_names) n where clues[n].channel = 'substring');
+    _is_cyrillic constant boolean := query ~ '[А-я]';
 begin
-    select greatest(least(-(x.embedding <#> unit), 1), -1) into similarity
-    from memdb.vectors x
-    where unit is not null and x.scope = lens.scope and x.card_id = _evidence.card_id
-      and x.known_from <= lens.max_event_id;
+    return query
+    with held as materialized (
+        select m.card_id, m.clue, m.held, m.held * _shares[m.clue] as share
+        from unnest(matches) m
+        where m.card_id = any (card_ids) and _shares[m.clue] > 0 and m.held > 0
+    ), measured as materialized (
+        select ranked.card_id, ranked.place, c.text, c.thread is not null as is_turn, x.similarity, h.coverage,
+               h.names < cardinality(_names) as lacks_name,
+               h.identifiers > 0 and h.identifiers = cardinality(_identifiers) as has_identifiers,
+               -- Without a vector, the words have to speak for the meaning too.
+               coalesce(x.similarity, 1.3 * h.coverage) as meaning,
+               -- From 0 for a single statement to 1 for a passage of several.
+               case when c.thread is null then least(greatest(length(c.text) / 200.0 - 0.5, 0), 1) else 0 end::real as bulk
+        from unnest(card_ids) with ordinality ranked (card_id, place)
+        cross join lateral (select c.* from memdb.cards c where c.scope = lens.scope and c.id = ranked.card_id limit 1) c
+        cross join lateral (
+            select least(coalesce(sum(share), 0), 1) as coverage, count(*) filter (where clue = any (_names)) as names,
+                   count(*) filter (where clue = any (_identifiers)) as identifiers
+            from held where held.card_id = ranked.card_id
+        ) h
+        left join lateral (
+            select greatest(least(-(x.embedding <#> unit), 1), -1) as similarity from memdb.vectors x
+            where unit is not null and x.scope = lens.scope and x.card_id = ranked.card_id
+              and x.known_from <= lens.max_event_id
+            limit 1
+        ) x on true
+    )
+    select m.card_id, m.similarity, m.coverage, case
+        when _shares is null then m.meaning
+        -- Across alphabets, missing words say nothing.
+        when m.similarity is not null and m.coverage = 0 and _is_cyrillic <> (m.text ~ '[А-я]')
+            then m.similarity * (1.15 + 0.35 * m.bulk)
+        -- Models make little of identifiers, and nothing finds one by chance.
+        when m.has_identifiers and not m.lacks_name then m.meaning + m.coverage
+        when m.is_turn then m.meaning + 0.7 * m.coverage - 0.2 * m.lacks_name::integer
+        else
+            -- A statement is about someone else if it lacks a name, and about something else
+            -- if it lacks words that other likely cards have: scattered words are not an answer.
+            case when m.bulk = 1 then 0 else (1 - m.bulk) * (
+                m.meaning + 0.7 * m.coverage - 0.8 * m.lacks_name::integer - least(8 * coalesce((
+                    select rival.meaning * sum(greatest(theirs.share - coalesce(ours.share, 0), 0))
+                    from measured rival
+                    join held theirs on theirs.card_id = rival.card_id
+                    left join held ours on ours.card_id = m.card_id and ours.clue = theirs.clue
+                    where rival.place <= 10 and rival.meaning > 0 and m.coverage < 1
+                    group by rival.card_id, rival.meaning
+                    order by 1 desc offset 1 limit 1  -- One such card may be chance; two show the scope's wording.
+                ), 0), 1)
+            ) end
+            -- A passage holds many words by chance, so those that meet in one sentence count the most.
+            + case when m.bulk = 0 then 0 else m.bulk * (
+                0.75 * m.meaning + 0.35 * m.coverage - 0.2 * m.lacks_name::integer + 0.6 * coalesce((
+                    select sum(h.share)
+                    from regexp_split_to_table(memdb._fold(m.text), '(?<=\w{3}[.!?])\s|\n') with ordinality s (sentence, n)
+                    join held h on h.card_id = m.card_id
+                        and strpos(s.sentence, left(clues[h.clue].pattern, greatest(length(clues[h.clue].pattern) - 1, 4))) > 0
+                    group by s.n
+                    order by 1 desc limit 1
+                ), 0)
+            ) end
+    end
+    from measured m;
+end
+$$;
 
-    select coalesce(sum(weight * coalesce(m.held, 0)) / sum(weight), 0),
-           coalesce(bool_or(c.role = 'name' and coalesce(m.held, 0) = 0), false)
-    into coverage, _lacks_name
-    from unnest(clues) with ordinality c (channel, pattern, role, n)
-    -- An identifier says more than a word does.
-    cross join lateral (select weights[c.n] * case when (c.channel, c.role) = ('substring', 'name') then 3 else 1 end) w (weight)
-    left join unnest(matches) m on m.clue = c.n and m.card_id = _evidence.card_id
-    where c.role in ('name', 'word');
-
-    evidence := coalesce(similarity, coverage) + coverage - 0.3 * _lacks_name::integer;
+-- Each clue's share of the query, or null if no clue counts as evidence. An identifier says more than a word does.
+create or replace function memdb._shares(clues memdb._clue[], weights double precision[]) returns double precision[]
+language plpgsql immutable as $$
+begin
+    return (
+        select array_agg(weight / total order by n)
+        from (
+            select n, weight, sum(weight) over () as total
+            from unnest(clues) with ordinality c (channel, pattern, role, n),
+            lateral (select weights[n] * case
+                when role not in ('name', 'word') then 0 when (channel, role) = ('substring', 'name') then 3 else 1
+            end) w (weight)
+        ) weighed
+        where total > 0
+    );
 end
 $$;

@@ -58,17 +58,19 @@ begin
         end if;
     end if;
 
+    -- At least ten, so that a hit's evidence, which looks at its rivals, is the same for any k.
     return query
+    with f as materialized (select * from memdb._fuse(_lens, _clues, memdb._lend(_lens, _candidates), greatest(k, 10)))
     select c.*, f.score, f.vector_rank, f.text_rank, f.substring_rank, e.similarity, e.coverage, e.evidence,
            _lens.earlier is null and _lens.as_of = _present or exists (
                select from memdb.spans s
                where s.scope = c.scope and s.card_id = c.id and s.since <= _present and _present < s.until
                  and _lens.max_event_id between s.known_from and s.known_until - 1
            )
-    from memdb._fuse(_lens, _clues, memdb._lend(_lens, _candidates), k) f,
-         memdb._card(_lens.scope, f.card_id) c,
-         memdb._evidence(_lens, f.card_id, _unit, _clues, _weights, _matches) e
-    order by f.score desc, f.card_id desc;
+    from f
+    join memdb._evidence(_lens, array(select card_id from f), query, _unit, _clues, _weights, _matches) e using (card_id),
+    memdb._card(_lens.scope, f.card_id) c
+    order by f.score desc, f.card_id desc limit k;
 end
 $$;
 

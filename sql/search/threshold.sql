@@ -8,7 +8,7 @@ begin
         select c.threshold from memdb.calibrations c
         where c.scope = threshold.scope and c.id <= _head and c.embedder is not distinct from threshold.embedder
         order by c.id desc limit 1
-    ), 0.8);
+    ), 0.7);
 end
 $$;
 

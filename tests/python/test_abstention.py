@@ -41,3 +41,24 @@ def test_the_environment_sets_the_threshold(plain, monkeypatch):
     monkeypatch.setenv("MEMDB_THRESHOLD", "high")
     with pytest.raises(memdb.InvalidInputError, match="MEMDB_THRESHOLD"):
         plain.recall("wombat")
+
+
+def test_words_scattered_over_several_cards_are_not_an_answer(real):
+    facts = ["Serbia is located in Europe", "The capital of Peru is Lima", "The capital of Croatia is Zagreb"]
+    real.remember_many({"text": fact} for fact in facts)
+    assert real.recall("What is the capital of Serbia?").abstained
+    assert real.recall("What is the capital of Serbia?", k=1).abstained
+    assert real.recall("What is the capital of Peru?").hits[0].text == facts[1]
+
+
+def test_a_question_may_be_in_the_other_language(real):
+    real.remember("Иван работает директором")
+    assert not real.recall("What is Ivan's job?").abstained
+    assert real.recall("What is the weather on Mars?").abstained
+
+
+def test_an_identifier_is_evidence_among_cards_with_the_other_words(real):
+    notes = ["Tokens are compared in src/crypto/ct_eq.rs", "We use a CT scanner", "We use Redis", "We use tabs"]
+    real.remember_many({"text": note} for note in notes)
+    assert real.recall("Where do we use ct_eq?").hits[0].text == notes[0]
+    assert real.recall("Where do we use ct_select?").abstained
