@@ -18,17 +18,18 @@ begin
         from unnest(matches) m
         where m.card_id = any (card_ids) and _shares[m.clue] > 0 and m.held > 0
     ), measured as materialized (
-        select ranked.card_id, ranked.place, c.text, c.thread is not null as is_turn, x.similarity, h.coverage,
+        select ranked.card_id, ranked.place, c.text, c.thread is not null as is_turn, x.similarity, h.coverage, h.terms,
                h.names < cardinality(_names) as lacks_name,
                h.identifiers > 0 and h.identifiers = cardinality(_identifiers) as has_identifiers,
                -- Without a vector, the words have to speak for the meaning too.
                coalesce(x.similarity, 1.3 * h.coverage) as meaning,
                -- From 0 for a single statement to 1 for a passage of several.
-               case when c.thread is null then least(greatest(length(c.text) / 200.0 - 0.5, 0), 1) else 0 end::real as bulk
+               case when c.thread is null then least(greatest((length(c.text) - 80) / 120.0, 0), 1) else 0 end::real as bulk
         from unnest(card_ids) with ordinality ranked (card_id, place)
         cross join lateral (select c.* from memdb.cards c where c.scope = lens.scope and c.id = ranked.card_id limit 1) c
         cross join lateral (
-            select least(coalesce(sum(share), 0), 1) as coverage, count(*) filter (where clue = any (_names)) as names,
+            select least(coalesce(sum(share), 0), 1) as coverage, count(*) as terms,
+                   count(*) filter (where clue = any (_names)) as names,
                    count(*) filter (where clue = any (_identifiers)) as identifiers
             from held where held.card_id = ranked.card_id
         ) h
@@ -56,14 +57,18 @@ begin
                     from measured rival
                     join held theirs on theirs.card_id = rival.card_id
                     left join held ours on ours.card_id = m.card_id and ours.clue = theirs.clue
-                    where rival.place <= 10 and rival.meaning > 0 and m.coverage < 1
+                    where rival.place <= 10 and rival.meaning > 0 and m.coverage < 0.999
                     group by rival.card_id, rival.meaning
                     order by 1 desc offset 1 limit 1  -- One such card may be chance; two show the scope's wording.
                 ), 0), 1)
+                -- So it is if it shares only the question's frame, as several others do, and no name points to it.
+                - case when m.coverage < 0.999 and m.terms >= 2 and cardinality(_names) = 0 and 3 <= (
+                    select count(*) from measured twin where twin.place <= 10 and twin.coverage = m.coverage
+                ) then 0.25 else 0 end
             ) end
             -- A passage holds many words by chance, so those that meet in one sentence count the most.
             + case when m.bulk = 0 then 0 else m.bulk * (
-                0.75 * m.meaning + 0.35 * m.coverage - 0.2 * m.lacks_name::integer + 0.6 * coalesce((
+                0.75 * m.meaning + 0.35 * m.coverage - 0.15 * m.lacks_name::integer + 0.6 * coalesce((
                     select sum(h.share)
                     from regexp_split_to_table(memdb._fold(m.text), '(?<=\w{3}[.!?])\s|\n') with ordinality s (sentence, n)
                     join held h on h.card_id = m.card_id

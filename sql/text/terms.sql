@@ -11,10 +11,10 @@ language sql immutable rows 10 as $$
 $$;
 
 -- Mends the Russian stemmer where the forms of one noun get different stems:
--- ошибок and ошибк(а), ива(н) and иван(у), депл(ой) and депло(я).
+-- ошибок and ошибк(а), ива(н) and иван(у), депл(ой) and депло(я), андр(ей) and андре(ем).
 create or replace function memdb._root(lexeme text) returns text
 language sql immutable as $$
     select case when lexeme collate "C" < 'а' then lexeme else
-        regexp_replace(lexeme, '^(..+[^аеиоуыэюя])[ое]([кц])$|^(..+[ая])[нлт]$|^(...+)о$', '\1\2\3\4')
+        regexp_replace(lexeme, '^(..+[^аеиоуыэюя])[ое]([кцл])$|^(..+[ая])[нлт]$|^(...+)[ое]$', '\1\2\3\4')
     end
 $$;
