@@ -11,16 +11,17 @@ RERANK_DEPTH = 30
 RERANKER_SHARE = 0.5
 
 
-def reranked(reranker: Literal[True] | Reranker, query: str, hits: list[Hit]) -> list[Hit]:
+def reranked(reranker: Literal[True] | Reranker, query: str, hits: list[Hit], texts: list[str]) -> list[Hit]:
+    """`texts` is what the model reads for each of the first hits."""
     model = default_reranker() if reranker is True else reranker
-    best = hits[:RERANK_DEPTH]
+    best = hits[: len(texts)]
     try:
-        scores = dict(zip(best, model.scores(query, [hit.text for hit in best]), strict=True))
+        scores = dict(zip(best, model.scores(query, texts), strict=True))
     except MemdbError:
         raise
     except Exception as error:
         raise ModelError(f"the reranker failed: {type(error).__name__}: {error}") from error
-    order = sorted(best, key=lambda hit: -scores[hit]) + hits[RERANK_DEPTH:]
+    order = sorted(best, key=lambda hit: -scores[hit]) + hits[len(texts) :]
     second_rank = {hit: rank for rank, hit in enumerate(order, start=1)}
     fused = (
         replace(hit, score=(1 - RERANKER_SHARE) / (10 + rank) + RERANKER_SHARE / (10 + second_rank[hit]))

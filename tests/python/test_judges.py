@@ -99,3 +99,9 @@ def test_a_real_chat_server_gives_well_formed_verdicts(animals):
     url, model = split_address(os.environ["JUDGE_TEST_URL"])
     verdict = animals.sift("is an animal", judge=memdb.ChatJudge(model, url))
     assert (verdict.reviewed, verdict.malformed_replies, verdict.failures) == (14, 0, [])
+
+
+def test_a_judge_reads_a_reply_with_its_question(plain):
+    plain.add_messages("t", [{"speaker": "A", "text": "Which instrument?"}, {"speaker": "B", "text": "The cello."}])
+    result = plain.recall("instrument", judge=memdb.Panel(Picks("instrument?\nB"), doubt_above=9))
+    assert texts(result.hits) == texts(result.verdict.accepted) == ["B: The cello."]

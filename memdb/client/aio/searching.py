@@ -94,8 +94,12 @@ class AsyncSearch:
             )
             return replace(result, reason="no_match" if await self.store.one(anything) else "empty_scope")
         if panel and panel.doubts(evidence, result.threshold):
-            verdict = await bridge.async_blocking(panel.review, "question", result.query, hits)
-            ranked = [hit for hit in hits if hit in verdict.accepted]
+            verdict = await bridge.async_blocking(
+                panel.review, "question", result.query, await self._with_turns_before(hits)
+            )
+            passed = {card.id for card in verdict.accepted}
+            ranked = [hit for hit in hits if hit.id in passed]
+            verdict = replace(verdict, accepted=list(ranked))
             result = replace(result, hits=ranked, verdict=verdict, reason=None if ranked else "judge")
         elif evidence < result.threshold:
             result = replace(result, hits=[], reason="weak_evidence")
@@ -138,7 +142,17 @@ class AsyncSearch:
     async def _reranked(self, hits: list[Hit], rerank: bool | Reranker) -> list[Hit]:
         if rerank is False or not hits:
             return hits
-        return await bridge.async_blocking(reranked, rerank, self.arguments["query"], hits)
+        texts = [hit.text for hit in await self._with_turns_before(hits[:RERANK_DEPTH])]
+        return await bridge.async_blocking(reranked, rerank, self.arguments["query"], hits, texts)
+
+    async def _with_turns_before(self, hits: list[Hit]) -> list[Hit]:
+        """Copies for a model to read, in which a turn of a thread follows the one before it."""
+        if not (turns := [hit.id for hit in hits if hit.thread]):
+            return hits
+        arguments = {"scope": self.scope, "card_ids": turns, **self._only(*FILTERS), "as_of": self._as_of()}
+        sql = f"select card_id, text from {statements.call('_turns_before', arguments)}"
+        before = dict(await self.store.all(statements.select(sql, lambda row: (row[0], row[1]), **arguments)))
+        return [replace(hit, text=f"{before[hit.id]}\n{hit.text}") if hit.id in before else hit for hit in hits]
 
     def _at_least(self, k: int) -> dict[str, Any]:
         return {"scope": self.scope, **self.arguments, "k": max(k, self.k) if self.k > 0 else self.k}

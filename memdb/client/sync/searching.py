@@ -95,8 +95,10 @@ class Search:
             )
             return replace(result, reason="no_match" if self.store.one(anything) else "empty_scope")
         if panel and panel.doubts(evidence, result.threshold):
-            verdict = bridge.blocking(panel.review, "question", result.query, hits)
-            ranked = [hit for hit in hits if hit in verdict.accepted]
+            verdict = bridge.blocking(panel.review, "question", result.query, self._with_turns_before(hits))
+            passed = {card.id for card in verdict.accepted}
+            ranked = [hit for hit in hits if hit.id in passed]
+            verdict = replace(verdict, accepted=list(ranked))
             result = replace(result, hits=ranked, verdict=verdict, reason=None if ranked else "judge")
         elif evidence < result.threshold:
             result = replace(result, hits=[], reason="weak_evidence")
@@ -139,7 +141,17 @@ class Search:
     def _reranked(self, hits: list[Hit], rerank: bool | Reranker) -> list[Hit]:
         if rerank is False or not hits:
             return hits
-        return bridge.blocking(reranked, rerank, self.arguments["query"], hits)
+        texts = [hit.text for hit in self._with_turns_before(hits[:RERANK_DEPTH])]
+        return bridge.blocking(reranked, rerank, self.arguments["query"], hits, texts)
+
+    def _with_turns_before(self, hits: list[Hit]) -> list[Hit]:
+        """Copies for a model to read, in which a turn of a thread follows the one before it."""
+        if not (turns := [hit.id for hit in hits if hit.thread]):
+            return hits
+        arguments = {"scope": self.scope, "card_ids": turns, **self._only(*FILTERS), "as_of": self._as_of()}
+        sql = f"select card_id, text from {statements.call('_turns_before', arguments)}"
+        before = dict(self.store.all(statements.select(sql, lambda row: (row[0], row[1]), **arguments)))
+        return [replace(hit, text=f"{before[hit.id]}\n{hit.text}") if hit.id in before else hit for hit in hits]
 
     def _at_least(self, k: int) -> dict[str, Any]:
         return {"scope": self.scope, **self.arguments, "k": max(k, self.k) if self.k > 0 else self.k}

@@ -1,0 +1,17 @@
+-- The visible turn before each of these cards. A model that reads a reply needs what it replies to.
+create or replace function memdb._turns_before(
+    scope text, card_ids bigint[], as_of timestamptz default null, max_event_id bigint default null,
+    kinds text[] default null, tags text[] default null, metadata jsonb default null,
+    since timestamptz default null, before timestamptz default null
+) returns table (card_id bigint, text text)
+language plpgsql stable set search_path from current set enable_seqscan = off set jit = off as $$
+declare
+    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id, null, since, before, kinds, tags, metadata);
+begin
+    return query
+    select c.id, (memdb._card(_lens.scope, n.card_id)).text
+    from unnest(card_ids) wanted, memdb._card(_lens.scope, wanted) c,
+         memdb._neighbours(_lens, c.thread, c.valid_from, c.id, 1) n
+    where n.distance = -1;
+end
+$$;
