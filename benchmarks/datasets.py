@@ -48,7 +48,7 @@ def store_all(db: memdb.Database, name: str, corpora: Iterable[Corpus]) -> list[
 
 def evaluate_all(db: memdb.Database, stored: list[Stored], **options: Any) -> Report:
     reports = [evaluate(db.scope(each.scope), each.questions, **options) for each in stored]
-    return Report([outcome for report in reports for outcome in report.outcomes], None)
+    return Report([outcome for report in reports for outcome in report.outcomes])
 
 
 def read(folder: Path, pattern: str) -> Any:

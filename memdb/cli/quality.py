@@ -21,6 +21,7 @@ def eval_(
     questions: Questions,
     k: K = 10,
     max_event_id: MaxEventId = None,
+    now: Annotated[str | None, typer.Option(help="The moment to treat as the present.")] = None,
     threshold: Threshold = None,
     window: Window = None,
     rerank: Rerank = False,
@@ -33,12 +34,24 @@ def eval_(
     with memdb.connect(url) as db:
         memory = db.scope(scope).pinned(max_event_id)
         options = {"threshold": threshold, "window": window, "rerank": rerank, "judge": judge_from(judge)}
-        report = _evaluated(memory, questions, k=k, **options)
+        report = _evaluated(memory, questions, k=k, now=now, **options)
     categories = {category: report.metrics(category) for category in report.categories}
     if as_json:
-        print(to_json({"max_event_id": report.max_event_id, "k": k, "all": report.metrics(), "categories": categories}))
+        print(
+            to_json(
+                {
+                    "max_event_id": report.max_event_id,
+                    "now": report.now,
+                    "k": k,
+                    "all": report.metrics(),
+                    "categories": categories,
+                }
+            )
+        )
         return
     say(f"{len(report.outcomes)} questions, pinned at event {report.max_event_id}; 95% intervals in brackets")
+    if report.now:
+        say((f"repeat it with --max-event-id {report.max_event_id} --now {report.now.isoformat()}", "dim"))
     table = Table("category", f"recall@{k}", "MRR", "answered", "abstained", box=box.SIMPLE_HEAD)
     for category, metrics in [*categories.items(), ("all", report.metrics())]:
         shown = (str(metrics[name] or "") for name in ("recall", "mrr", "answered", "abstained"))

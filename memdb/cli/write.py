@@ -47,10 +47,13 @@ def remember(
             expected_id=expected_id,
             find_similar=find_similar,
         )
+        ended = key is not None and card.outcome == "unchanged" and db.scope(scope).get(key) != card
     if as_json:
         print(to_json(card))
     else:
         show_written(card)
+        if ended:
+            say(("that card does not hold now: to make it hold, leave out --valid-from", "yellow"))
 
 
 def retract(

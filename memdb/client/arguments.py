@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, date, datetime, time
 from typing import Any, TypeAlias
 
-from psycopg import postgres, pq
-from psycopg.adapt import Dumper
+from psycopg import postgres
 
+from memdb.client.wire import Floats
 from memdb.errors import InvalidInputError, InvalidVectorError
 
 Time: TypeAlias = datetime | date | str
@@ -70,25 +70,17 @@ def as_json(name: str, value: object) -> str:
     return as_text(name, _JSON_NUL.sub("\x00", encoded))
 
 
+def as_items(name: str, value: object) -> list[Any]:
+    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+        raise _wrong_type(name, value, "a list")
+    return list(value)
+
+
 def list_of(convert: Callable[[str, object], Any]) -> Callable[[str, object], list[Any]]:
     def as_list(name: str, value: object) -> list[Any]:
-        if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-            raise _wrong_type(name, value, "a list")
-        return [None if item is None else convert(name, item) for item in value]
+        return [None if item is None else convert(name, item) for item in as_items(name, value)]
 
     return as_list
-
-
-class Floats(bytes):
-    """A real[] in PostgreSQL's binary format: far quicker than printing and parsing hundreds of numbers."""
-
-
-class FloatsDumper(Dumper):
-    format = pq.Format.BINARY
-    oid = postgres.types["float4"].array_oid
-
-    def dump(self, obj: Floats) -> bytes:
-        return obj
 
 
 def as_floats(name: str, value: object) -> Floats:
@@ -112,7 +104,7 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder",
-    ("timestamptz", as_time): "valid_from valid_until at as_of since before now recorded_at",
+    ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
     ("bigint", as_integer): "card_id expected_id max_event_id after",
     ("integer", as_integer): "k max_events dimensions size",
     ("double precision", as_number): "importance expand threshold",

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -84,10 +83,7 @@ def _field_names(result: type) -> tuple[str, ...]:
 
 
 def _named(result: type, row: Row) -> dict[str, Any]:
-    return {
-        name: value.astimezone(UTC) if isinstance(value, datetime) else value
-        for name, value in zip(_field_names(result), row, strict=False)
-    }
+    return dict(zip(_field_names(result), row, strict=False))
 
 
 _WRITE = f"""

@@ -30,7 +30,11 @@ class Question:
 
 def read_questions(path: str | os.PathLike[str]) -> list[Question]:
     questions = []
-    with Path(path).open("rb") as stream:
+    try:
+        stream = Path(path).open("rb")  # noqa: SIM115
+    except OSError as error:
+        raise InvalidInputError(f"{path}: {error.strerror}") from error
+    with stream:
         for record in read_jsonl(stream, os.fspath(path)):
             with located(record.place):
                 questions.append(_question({name: value for name, value in record.fields.items() if value is not None}))

@@ -4,6 +4,7 @@ import math
 import statistics
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
 from memdb.evaluation.questions import Question
 
@@ -49,7 +50,8 @@ class Outcome:
 @dataclass(frozen=True)
 class Report:
     outcomes: list[Outcome]
-    max_event_id: int | None
+    max_event_id: int | None = None
+    now: datetime | None = None  # With the pin, this repeats the run.
 
     def metrics(self, category: str | None = None) -> dict[str, Estimate | None]:
         """`answered` is over the answerable questions, and `abstained` over the others."""

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from memdb.client.arguments import as_items, as_time
 from memdb.client.failures import located
 from memdb.client.sync import preflight
 from memdb.client.sync.scope import Scope
@@ -16,9 +17,9 @@ def evaluate(
     scope: Scope, questions: Iterable[Question], *, progress: Callable[[int], object] | None = None, **options: Any
 ) -> Report:
     """Run preflight, pin the scope, and `recall` each question with `options`. Nothing is written."""
-    questions = list(questions)
-    if not questions:
-        raise InvalidInputError("there are no questions")
+    questions = as_items("questions", questions)
+    if not questions or not all(isinstance(question, Question) for question in questions):
+        raise InvalidInputError("there are no questions", "Pass Question objects, such as read_questions returns.")
     preflight.all_checks(scope._store, strict=True)
     frozen = scope.pinned()
     _check_labels(frozen, questions)
@@ -28,7 +29,8 @@ def evaluate(
             outcomes.append(_ask(frozen, question, options))
         if progress:
             progress(1)
-    return Report(outcomes, frozen.max_event_id)
+    now = options.get("now") or frozen._pin.now
+    return Report(outcomes, frozen.max_event_id, now and as_time("now", now))
 
 
 def _ask(scope: Scope, question: Question, options: dict[str, Any]) -> Outcome:

@@ -25,6 +25,9 @@ def render(
 ) -> str:
     """Whole cards only, as many as fit, since half a sentence can say the opposite."""
 
+    if not isinstance(max_tokens, int):
+        raise InvalidInputError(f"max_tokens must be an integer, not {type(max_tokens).__name__}")
+
     def block(chosen: set[Card]) -> str:
         return OPENING + "".join(_element(card, card.id in past) for card in in_order if card in chosen) + CLOSING
 

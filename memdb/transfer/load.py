@@ -15,8 +15,11 @@ from memdb.client.sync.scope import Scope
 from memdb.errors import InvalidInputError
 from memdb.transfer.jsonl import Record
 
-# An export carries these for the reader's sake; the store that imports it assigns its own.
-ASSIGNED = {"id", "scope", "recorded_at", "recorded_by"}
+EXPORTED_EVENTS = ("card", "retract", "forget", "erased")
+
+_IS_OWN_EVENT = """
+    select exists (select from memdb.events where scope = :scope and id = :card_id and recorded_at = :recorded_at)
+"""
 
 
 @dataclass
@@ -46,10 +49,14 @@ class _Loader:
     def add(self, record: dict[str, Any]) -> None:
         fields = {name: value for name, value in record.items() if value is not None}
         once = fields.pop("idempotency_key", None) or self._idempotency_key(record)
-        event = fields.pop("event", "card")
-        if event == "card":
+        old_id = fields.get("id")
+        event = fields.pop("event") if fields.get("event") in EXPORTED_EVENTS else None
+        # The store assigns its own id and time. In a user's own file, fields of these names are metadata.
+        if event and self._is_own(fields.pop("id", None), fields.pop("recorded_at", None)):
+            self._count("unchanged", old_id, record["id"])
+        elif event in (None, "card"):
             card = self._scope.remember(**self._draft(fields), idempotency_key=once)
-            self._count(card.outcome, fields, card.id)
+            self._count(card.outcome, old_id, card.id)
         elif event == "erased":
             # The stub of an erased version has to go on hiding the versions before it.
             stub = self._scope.remember(
@@ -57,24 +64,29 @@ class _Loader:
             )
             if stub.outcome != "unchanged":
                 self._scope.erase_card(stub.id)
-            self._count("unchanged" if stub.outcome == "unchanged" else "erased", fields, stub.id)
-        elif event in ("retract", "forget"):
+            self._count("unchanged" if stub.outcome == "unchanged" else "erased", old_id, stub.id)
+        else:
             details = {"at": fields.get("at"), "reason": fields.get("reason"), "idempotency_key": once}
             if event == "retract":
                 tombstone = self._scope.retract(self._new_id(fields.get("card_id")), **details)
             else:
                 tombstone = self._scope.forget(fields.get("key", ""), **details)
             self.loaded.outcomes["tombstones" if tombstone > self._head else "unchanged"] += 1
-        else:
-            raise InvalidInputError(f"unknown event {event!r}", "Use card, retract or forget, or leave it out.")
+
+    def _is_own(self, event_id: object, recorded_at: object) -> bool:
+        """Whether an exported line came from this very scope."""
+        if not isinstance(event_id, int) or event_id > self._head:
+            return False
+        arguments = {"scope": self._scope.name, "card_id": event_id, "recorded_at": recorded_at}
+        return bool(self._scope._store.one(statements.select(_IS_OWN_EVENT, statements.first, **arguments)))
 
     def _draft(self, fields: dict[str, Any]) -> dict[str, Any]:
+        if "speaker" in fields or fields.keys() >= {"role", "content"}:
+            fields = message_as_card(fields)
         if "text" not in fields:
             raise InvalidInputError(f"there is no text among the fields {', '.join(fields)}", 'Name one "text".')
-        if "speaker" in fields:
-            fields = message_as_card(fields)
         draft = {name: value for name, value in fields.items() if name in statements.DRAFT_FIELDS}
-        if extra := {name: value for name, value in fields.items() if name not in draft and name not in ASSIGNED}:
+        if extra := {name: value for name, value in fields.items() if name not in draft}:
             if not isinstance(draft.get("metadata", {}), dict):
                 raise InvalidInputError("metadata is not a JSON object")
             draft["metadata"] = extra | draft.get("metadata", {})
@@ -88,10 +100,10 @@ class _Loader:
         self._occurrences[digest] += 1
         return f"import:{digest.hex()}:{self._occurrences[digest]}"
 
-    def _count(self, outcome: str, fields: dict[str, Any], new_id: int) -> None:
+    def _count(self, outcome: str, old_id: object, new_id: int) -> None:
         self.loaded.outcomes[outcome] += 1
-        if isinstance(fields.get("id"), int):
-            self._new_ids[fields["id"]] = new_id
+        if isinstance(old_id, int):
+            self._new_ids[old_id] = new_id
 
     def _new_id(self, old_id: object) -> int:
         if not isinstance(old_id, int) or old_id not in self._new_ids:

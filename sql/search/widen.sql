@@ -2,11 +2,12 @@ create or replace function memdb.widen(
     scope text, card_ids bigint[], size integer default 7, k integer default null,
     as_of timestamptz default null, max_event_id bigint default null,
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
-    since timestamptz default null, before timestamptz default null
+    since timestamptz default null, before timestamptz default null, earlier timestamptz default null
 ) returns table (passage integer, card memdb.card)
 language plpgsql stable set search_path from current set enable_seqscan = off set jit = off as $$
 declare
-    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id, null, since, before, kinds, tags, metadata);
+    _lens constant memdb._lens := memdb._lens_for(
+        scope, as_of, max_event_id, earlier, since, before, kinds, tags, metadata);
     _centre memdb.cards;
     _card_id bigint;
     _window bigint[];
@@ -26,11 +27,22 @@ begin
         _centre := memdb._existing_card(scope, _card_id);
         continue when not exists (select from memdb._visible(_lens) v where v.card_id = _card_id);
         _windows := _windows + 1;
-        -- The nearest turns, so that a window at the edge of a thread extends the other way.
-        _window := _card_id || array(
-            select n.card_id from memdb._neighbours(_lens, _centre.thread, _centre.valid_from, _card_id, size - 1) n
-            order by abs(n.distance), n.distance desc limit size - 1
-        );
+        -- Of the windows that hold the card, the one with the most that is new and well ranked, then the most central.
+        with turns as materialized (
+            select id, distance, case when id = any (_taken) then 0 else
+                1e-6 + coalesce((10.0 + array_position(card_ids, id)) ^ -2, 0)
+            end as worth
+            from (
+                select * from memdb._neighbours(_lens, _centre.thread, _centre.valid_from, _card_id, size - 1)
+                union all
+                select _card_id, 0
+            ) n (id, distance)
+        )
+        select array_agg(t.id) into _window
+        from generate_series(1 - size, 0) start join turns t on t.distance between start and start + size - 1
+        group by start
+        order by sum(t.worth) desc, count(*) desc, abs(start + (size - 1) / 2), start desc limit 1;
+
         _touched := _windows || array(select t.passage from unnest(_taken, _passages) t (id, passage) where t.id = any (_window));
         select array_agg(id), array_agg(case
             when t.passage is null or t.passage = any (_touched) then (select min(p) from unnest(_touched) p) else t.passage

@@ -4,14 +4,15 @@ create or replace function memdb._calendar_range(phrase text, today date) return
 language plpgsql immutable as $$
 declare
     _numbers constant integer[] := array(select m[1]::integer from regexp_matches(phrase, '\d+', 'g') m);
-    _year constant integer := (select n from unnest(_numbers) n where n >= 1900);
+    _year integer := (select n from unnest(_numbers) n where n >= 1900);
     _shift constant integer := case
-        when phrase like any ('{позапрошл%,позавчера,day before%}') then -2
-        when phrase like any ('{last%,прошл%,вчера,yesterday}') then -1
-        when phrase like any ('{next%,следующ%,завтра,tomorrow}') then 1
-        when phrase like any ('{this%,эт%,сегодня,today}') then 0
-        when phrase like any ('{%ago,%назад}') then -coalesce(_numbers[1], memdb._word_number(phrase,
-            '{one,two,three,four,five,six,оди,дв,три,четыре,пять,шесть}', 6), 1)
+        when phrase ~ 'позапрошл|позавчера|day before' then -2
+        when phrase ~ 'last|прошл|вчера|yesterday' then -1
+        when phrase ~ 'next|следующ|завтра|tomorrow' then 1
+        when phrase ~ 'this|\mэт|сегодня|today' then 0
+        when phrase ~ 'ago|назад' then -coalesce(_numbers[1], memdb._word_number(phrase,
+            '{one,two,three,four,five,six,seven,eight,nine,ten,оди,дв,три,четыре,пять,шесть,семь,восемь,девять,десять}',
+            10), 1)
     end;
     _season constant integer := memdb._word_number(replace(phrase, 'fall', 'autumn'),
         '{spring,summer,autumn,winter,весной,летом,осенью,зимой}', 4);
@@ -35,12 +36,13 @@ begin
         elsif _shift = 0 and _start - interval '9 months' > today then  -- a winter that began last December
             _start := _start - interval '1 year';
         end if;
-    elsif _shift is not null then
+    elsif _shift is not null and _month is null then
         _unit := coalesce((array['week', 'month', 'year'])[memdb._word_number(replace(phrase, 'лет', 'год'),
             '{week,month,year,недел,месяц,год}', 3)], 'day');
         _length := '1 ' || _unit;
         _start := date_trunc(_unit, today::timestamp) + _shift * _length;
     else
+        _year := coalesce(_year, extract(year from today)::integer + _shift);
         if cardinality(_numbers) = 3 then
             _month := _numbers[2];
             _day := case when _numbers[1] = _year then _numbers[3] else _numbers[1] end;

@@ -9,9 +9,11 @@ language sql immutable as $$
                and tail !~ '^[-.,:/]?\d' and cardinality(coalesce(
                    ts_lexize('pg_catalog.english_stem', substring(tail from '^[ -]([a-z]+)')),
                    ts_lexize('pg_catalog.russian_stem', substring(tail from '^ ([а-я]+)')), '{}')) = 0
-        when phrase ~ '\d{4}|^\d.*[а-я]' then true
+        -- Only the end of a longer number: "twenty two days ago", "1.5 years ago".
+        when phrase ~ '(ago|назад)$' then lead !~ '(\d[.,]?|(ty|hundred|hundred and|half|цать|сорок|десят|сто)[ -])$'
+        when phrase ~ '\d{4}|^\d.*[а-я]|\S \S+ (year|года)$' then true
         when phrase ~ '^(last|this|next) ' then lead !~ '\m(the|his|her|its|their|my|our|your) $'
-        when phrase ~ '(ago|назад|day|morrow|вчера|сегодня|завтра)$|^\D+ \D+$' then true
+        when phrase ~ '(day|morrow|вчера|сегодня|завтра)$|^\D+ \D+$' then true
         when phrase ~ '\d' then lead ~ '\m(on|by|as of|before|after|since|until|between|and)( the)? $'
         when length(phrase) = 3 and phrase ~ '^(?!may)[a-z]' then false
         when phrase ~ '^(april|may|june|august|марта|мая|августа?)$' then lead ~ '\m(in|during|early|late|начале|конце) $'

@@ -6,6 +6,8 @@ declare
     _mention record;
     _mentions integer := 0;
     _lead text;
+    _tail text;
+    _relation text;
     _phrase text;
     _period memdb.period;
 begin
@@ -13,12 +15,13 @@ begin
         return;
     end if;
     for _mention in
-        select p.phrase, p.lead, days
+        select p.phrase, p.lead, p.tail, days
         from memdb._time_phrases(_folded) p, memdb._calendar_range(p.phrase, (_now at time zone 'UTC')::date) days
         where memdb._is_time(p.phrase, p.lead, p.tail) and days is not null
     loop
         _mentions := _mentions + 1;
         _lead := _mention.lead;
+        _tail := _mention.tail;
         _phrase := _mention.phrase;
         _period.phrase := concat_ws(', ', _period.phrase, _phrase);
         _period.since := least(_period.since, lower(_mention.days)::timestamp at time zone 'UTC');
@@ -28,20 +31,16 @@ begin
         return;
     end if;
 
-    if _mentions = 1 and _lead ~ '\m(before|until|prior to|до|перед)( \S+){0,4} $' then
-        _period := row(_phrase, null, _period.since, null);
-    elsif _mentions = 1 and _lead ~ '\m((after|после)( \S+){0,4}|since|с) $' then
+    -- "before 3 March" and "before the deploy on 3 March", but not "before tax in 2024".
+    _relation := substring(_lead from '\m(before|until|prior to|after|since)(?: the| (?:the|my|our|we|i)(?: \S+){1,3} (?:on|in|of))? $');
+    _relation := coalesce(_relation, substring(_lead from '\m(до|перед|после)(?: \S{3,}){0,2} $'), substring(_lead from '\m(с) $'));
+    if _mentions = 1 and _relation in ('after', 'since', 'после', 'с') then
         _period.before := null;
+    elsif _mentions = 1 and _relation is not null then
+        _period := row(_phrase, null, _period.since, null);
     end if;
 
-    -- Only a question that is plainly about one time in the past may set today's versions aside.
-    if _mentions = 1 and _period.before <= _now
-        and _folded !~ '\m(now|currently|still|сейчас|теперь)\M'
-        and (_folded ~ '\m(was|were|did|had|held|[a-z]{2,}ed|[а-я]{2,}л([аои](сь)?|ся)?)\M'
-             or _period.since is null
-             or _phrase ~ '(ago|назад)$|^(last|(поза)?прошл)'
-             or _phrase ~ '\d{4}' and _lead ~ '\m(in|on|during|as of|в) $')
-    then
+    if _mentions = 1 and _period.before <= _now and memdb._asks_about_then(_phrase, _lead, _tail) then
         _period.as_of := _period.before - interval '1 microsecond';
     end if;
     return next _period;

@@ -5,12 +5,15 @@ language sql immutable rows 1 as $$
     from regexp_matches(folded, replace(replace(replace(replace($pattern$(?x) \m (
           YEAR-\d\d-\d\d | \d\d?\.\d\d\.YEAR
         | DAY\s(?:of\s)?MONTH(?:,?\s?YEAR)? | MONTH\sDAY(?:,?\s?YEAR)? | MONTH(?:,?\s(?:of\s)?YEAR)?
+        | (?:DAY\s(?:of\s)?)?MONTH(?:\sDAY)?,?\s(?:of\s)?(?:(?:last|this|next)\syear|(?:(?:поза)?прошлого|этого|следующего)\sгода)
         | (?:spring|summer|autumn|fall|winter|весной|летом|осенью|зимой)\s(?:of\s)?YEAR
         | YEAR
         | (?:day\sbefore\s)?yesterday | today | tomorrow | (?:поза)?вчера | сегодня | завтра
         | (?:last|this|next|(?:поза)?прошл\w+|эт(?:ом|ой|им)|следующ\w+)\s
           (?:UNIT|spring|summer|autumn|fall|winter|весной|летом|осенью|зимой)
-        | (?:(?:\d{1,3}|an?|one|two|three|four|five|six|один|одну|дв[ае]|три|четыре|пять|шесть)\s)?UNIT\s(?:ago|назад)
+        | (?:\d{1,3}|an?|one|two|three|four|five|six|seven|eight|nine|ten
+            |один|одну|дв[ае]|три|четыре|пять|шесть|семь|восемь|девять|десять)\sUNIT\s(?:ago|назад)
+        | (?:день|неделю|месяц|год)\sназад
     ) \M (?!['’]) $pattern$,
         'YEAR', '(?:19|20)\d\d'),
         'DAY', '[0-3]?\d(?:st|nd|rd|th|-го)?'),

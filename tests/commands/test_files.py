@@ -65,7 +65,10 @@ def test_an_export_imports_to_the_same_answers(cli, db, plain, tmp_path):
     version("old", "b", 2001)
     plain.erase_card(version("secret", "b", 2003).id)
     plain.retract(version("gone", "c", 2001).id)
+    plain.forget("c", at="2004-01-01")
     plain.erase_key("c")
+    version("backdated to before it was forgotten", "c", 2002)
+    version("no key", None, 2001)
 
     cli("export", tmp_path / "out.jsonl", "-s", "acme")
     cli("import", tmp_path / "out.jsonl", "-s", "copy")
@@ -80,3 +83,12 @@ def test_an_export_imports_to_the_same_answers(cli, db, plain, tmp_path):
 
     assert answers(db.scope("copy")) == answers(plain)
     assert db.scope("copy").head() == head
+    head = plain.head()
+    cli("import", tmp_path / "out.jsonl", "-s", "acme")
+    assert plain.head() == head
+
+
+def test_a_users_own_ids_and_events_are_kept(cli, plain):
+    lines = [{"text": "login", "id": "doc-17", "event": "signup"}, {"role": "user", "content": "hi"}]
+    cli("import", "-", "-s", "acme", stdin=as_lines(lines))
+    assert [card.metadata for card in plain.effective()] == [{"id": "doc-17", "event": "signup"}, {"speaker": "user"}]

@@ -166,3 +166,24 @@ print(*{{"numpy", "ctranslate2", "sqlalchemy", "alembic", "httpx", "rattler", "r
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("\n", "")
+
+
+def test_a_scope_ends_with_its_transaction(db):
+    with db.transaction() as together:
+        kept = together.scope("acme")
+    with pytest.raises(memdb.InvalidInputError, match="has ended"):
+        kept.remember("would join a stranger's transaction")
+
+
+def test_arguments_of_the_wrong_type_are_memdb_errors(db, mem, url):
+    calls = [
+        lambda: memdb.connect(url, pool_size=0),
+        lambda: db.search_scopes(None, "x"),
+        lambda: db.search_scopes(["a"], "x", max_event_ids=3),
+        lambda: mem.remember_many(None),
+        lambda: mem.add_messages("t", None),
+        lambda: mem.recall("x").context(None),
+    ]
+    for call in calls:
+        with pytest.raises(memdb.InvalidInputError):
+            call()

@@ -34,7 +34,7 @@ def test_messages_keep_speaker_time_and_thread(plain, talk):
 def test_windows_merge_and_hold_only_visible_turns(plain, talk):
     plain.retract(talk[5].id)
     passages = plain.recall("wombat", window=3, k=2).passages
-    assert [[card.valid_from.day - 1 for card in passage] for passage in passages] == [[3, 4, 6], [17, 18, 19]]
+    assert [[card.valid_from.day - 1 for card in passage] for passage in passages] == [[4, 6, 7], [17, 18, 19]]
     assert plain.recall("wombat", window=21).passages == [[card for card in talk if card != talk[5]]]
 
 

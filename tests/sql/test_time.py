@@ -59,6 +59,9 @@ def test_the_connections_zone_and_date_style_never_matter(mem, sql, zone):
     assert there.remember("winter", key="k", valid_from="2024-03-10", idempotency_key="once") == first
     assert there.get("k", as_of="2024-03-10T01:59:59-08:00").text == "winter"
     assert there.get("k", as_of="2024-03-10T03:00-07:00").valid_from.isoformat() == "2024-03-10T10:00:00+00:00"
+    first, last = datetime.min.replace(tzinfo=UTC), datetime.max.replace(tzinfo=UTC)
+    always = there.remember("always", valid_from=first, valid_until=last)
+    assert (always.valid_from, always.valid_until) == (first, last)
 
 
 def test_a_write_is_seen_by_the_next_read_inside_one_block(sql):

@@ -31,6 +31,17 @@ def test_times_are_read_in_both_languages(sql):
         "Who is on call on 30 June?": ("2023-06-30", "2023-07-01", False),
         "Where did I work in 2020, and where now?": ("2020-01-01", "2021-01-01", False),
         "What changed between March 2021 and May 2022?": ("2021-03-01", "2022-06-01", False),
+        "Anna moved in 2020. Where does she live?": ("2020-01-01", "2021-01-01", False),
+        "Where is Anna, who joined in 2020, living?": ("2020-01-01", "2021-01-01", False),
+        "Do you remember where I lived in 2020?": ("2020-01-01", "2021-01-01", True),
+        "What was my title ten years ago?": ("2014-01-01", "2015-01-01", True),
+        "What was my title in March last year?": ("2023-03-01", "2023-04-01", True),
+        "What was the price before tax in 2023?": ("2023-01-01", "2024-01-01", True),
+        "What do I take before bed this week?": ("2024-06-10", "2024-06-17", False),
+        "What is due before this week ends?": (None, "2024-06-10", False),
+        "Кем работает Иван, которого наняли в 2020 году?": ("2020-01-01", "2021-01-01", False),
+        "Что было в марте прошлого года?": ("2023-03-01", "2023-04-01", True),
+        "Что было неделю назад?": ("2024-06-03", "2024-06-10", True),
         "Кем я работал в прошлом году?": ("2023-01-01", "2024-01-01", True),
         "Что было в мае 2023?": ("2023-05-01", "2023-06-01", True),
         "Где он жил в 2020 году?": ("2020-01-01", "2021-01-01", True),
@@ -56,6 +67,9 @@ def test_stray_numbers_and_names_are_not_times(sql):
         "What was the last year of the war?",
         "What happened on 31 February 2023?",
         "What happened on 2023-13-45?",
+        "What was it many years ago?",
+        "What was it twenty two days ago?",
+        "What was it 1.5 years ago?",
         "Где работала Марта?",
         "Что было в 2000 строках?",
         "Какой бюджет был на 2023 год?",
@@ -105,3 +119,9 @@ def test_cards_of_the_named_time_rank_first(mem, channel):
     result = mem.recall("went hiking in May 2023", channels=[channel], k=3, threshold=0)
     assert result.hits[0].valid_from.month == 5
     assert [hit.valid_from.month for hit in result.in_time_order()] == [5, 11, 12]
+
+
+def test_a_window_keeps_a_hit_from_the_past(titles):
+    assert [texts(passage) for passage in titles.recall("What was my title in 2021?", window=3).passages] == [
+        ["My title is engineer"]
+    ]

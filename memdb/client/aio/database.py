@@ -11,7 +11,7 @@ from memdb.client.aio.scope import AsyncScope
 from memdb.client.aio.searching import search_arguments
 from memdb.client.aio.sources import AsyncPoolSource, borrow
 from memdb.client.aio.store import AsyncRunner, AsyncStore
-from memdb.client.arguments import as_text
+from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
 from memdb.client.options import Pin, SearchOptions
 from memdb.embedders import Embedder, embedder_from
@@ -90,7 +90,9 @@ class AsyncDatabase:
         """One search over several scopes. `max_event_ids` pins each; `max_event_id` is a ceiling for all."""
         arguments = await search_arguments(self._store, self._store.pin, query, options)
         ceiling = Pin(arguments.pop("max_event_id")).ceiling
-        pins = [ceiling(pin) for pin in ([None] * len(scopes) if max_event_ids is None else max_event_ids)]
+        scopes = as_items("scopes", scopes)
+        given = [None] * len(scopes) if max_event_ids is None else as_items("max_event_ids", max_event_ids)
+        pins = [ceiling(pin) for pin in given]
         return await self._store.all(
             statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins)
         )

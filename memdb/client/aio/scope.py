@@ -8,7 +8,7 @@ from memdb.client import bridge, statements
 from memdb.client.aio import writing
 from memdb.client.aio.searching import AsyncSearch, search_arguments
 from memdb.client.aio.store import AsyncStore
-from memdb.client.arguments import Time, as_text, as_time
+from memdb.client.arguments import Time, as_items, as_text, as_time
 from memdb.client.failures import located
 from memdb.client.messages import message_as_card
 from memdb.client.options import Pin, SearchOptions
@@ -91,7 +91,7 @@ class AsyncScope:
     async def add_messages(self, thread: str, messages: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Append turns of a conversation: dicts with `speaker` (or `role`), `text` (or `content`) and perhaps `at`."""
         cards = []
-        for index, message in enumerate(messages):
+        for index, message in enumerate(as_items("messages", messages)):
             with located(f"messages[{index}]"):
                 cards.append(message_as_card(message, as_text("thread", thread)))
         return await writing.remember_all(self._writable(), self.name, cards, "messages[{}]".format)

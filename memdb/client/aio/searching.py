@@ -1,6 +1,7 @@
 """From a question to hits, and to the decision whether they answer it."""
 
 from dataclasses import dataclass, fields, replace
+from datetime import datetime
 from typing import Any
 
 from memdb.client import bridge, embedding, statements
@@ -105,7 +106,7 @@ class AsyncSearch:
             result = replace(result, hits=[], reason="weak_evidence")
         if window is None or result.abstained:
             return result
-        return replace(result, passages=await self._passages(ranked, window, self.k))
+        return replace(result, passages=await self._passages(ranked, window, period and period.as_of))
 
     async def why_not(self, card_id: int, threshold: float | None) -> WhyNot:
         query = self.arguments["query"] if self.arguments.get("read_time", True) else None
@@ -130,9 +131,9 @@ class AsyncSearch:
         period = None if rows[0][1] is None else statements.reader(Period)(rows[0][1:start])
         return rows[0][0], period, [statements.reader(Hit)(row[start:]) for row in rows if row[start] is not None]
 
-    async def _passages(self, hits: list[Hit], size: int, k: int | None) -> list[list[Card]]:
-        arguments = {"scope": self.scope, "card_ids": [hit.id for hit in hits], "size": size, "k": k}
-        arguments |= {**self._only(*FILTERS), "as_of": self._as_of()}
+    async def _passages(self, hits: list[Hit], size: int, earlier: datetime | None) -> list[list[Card]]:
+        arguments = {"scope": self.scope, "card_ids": [hit.id for hit in hits], "size": size, "k": self.k}
+        arguments |= {**self._only(*FILTERS), "as_of": self._as_of(), "earlier": earlier}
         sql = f"select passage, {statements.columns(Card, '(card)')} from {statements.call('widen', arguments)}"
         passages: dict[int, list[Card]] = {}
         for row in await self.store.all(statements.select(sql, tuple, **arguments)):
@@ -140,7 +141,7 @@ class AsyncSearch:
         return list(passages.values())
 
     async def _reranked(self, hits: list[Hit], rerank: bool | Reranker) -> list[Hit]:
-        if rerank is False or not hits:
+        if not rerank or not hits:
             return hits
         texts = [hit.text for hit in await self._with_turns_before(hits[:RERANK_DEPTH])]
         return await bridge.async_blocking(reranked, rerank, self.arguments["query"], hits, texts)

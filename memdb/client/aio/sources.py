@@ -10,6 +10,7 @@ from psycopg.pq import TransactionStatus
 from psycopg_pool import AsyncConnectionPool
 
 from memdb.client import bridge
+from memdb.client.arguments import as_integer
 from memdb.client.failures import translate
 from memdb.errors import InvalidInputError
 
@@ -30,6 +31,8 @@ class AsyncPoolSource(AsyncSource):
 
     @classmethod
     async def open(cls, url: str, size: int) -> "AsyncPoolSource":
+        if as_integer("pool_size", size) < 1:
+            raise InvalidInputError(f"pool_size is {size}", "Allow at least one connection.")
         settings: dict[str, Any] = {"autocommit": True, "client_encoding": "utf8", "fallback_application_name": "memdb"}
         # A pool would keep retrying a bad login, and then report only a timeout.
         await (await AsyncConnection.connect(url, **settings)).close()
@@ -51,10 +54,13 @@ class AsyncConnectionSource(AsyncSource):
     def __init__(self, connection: AsyncConnection[Any]) -> None:
         self._connection = connection
         self._turn = bridge.AsyncLock()  # Savepoints of two calls must not interleave.
+        self.expired = False
 
     @asynccontextmanager
     async def connection(self, join: bool) -> AsyncIterator[AsyncConnection[Any]]:
         async with self._turn:
+            if self.expired:
+                raise InvalidInputError("this transaction has ended", "Use a scope of the database that began it.")
             yield await _begun(self._connection) if join else self._connection
 
 

@@ -8,7 +8,7 @@ import psycopg
 
 from memdb.client import bridge, embedding, statements
 from memdb.client.aio.store import AsyncRunner, AsyncStore
-from memdb.client.arguments import as_text
+from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import located, translated
 from memdb.errors import InvalidInputError
 from memdb.results import Remembered
@@ -25,7 +25,7 @@ async def remember_all(
         return located(place(index)) if place else nullcontext()
 
     drafts, texts = [], []
-    for index, card in enumerate(cards):
+    for index, card in enumerate(as_items("cards", cards)):
         with blame(index):
             if not isinstance(card, Mapping):
                 raise InvalidInputError(f"a card must be a dict, not {type(card).__name__}")

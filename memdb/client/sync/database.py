@@ -7,7 +7,7 @@ from typing import Self, Unpack
 
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
-from memdb.client.arguments import as_text
+from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
 from memdb.client.options import Pin, SearchOptions
 from memdb.client.sync import preflight
@@ -91,7 +91,9 @@ class Database:
         """One search over several scopes. `max_event_ids` pins each; `max_event_id` is a ceiling for all."""
         arguments = search_arguments(self._store, self._store.pin, query, options)
         ceiling = Pin(arguments.pop("max_event_id")).ceiling
-        pins = [ceiling(pin) for pin in ([None] * len(scopes) if max_event_ids is None else max_event_ids)]
+        scopes = as_items("scopes", scopes)
+        given = [None] * len(scopes) if max_event_ids is None else as_items("max_event_ids", max_event_ids)
+        pins = [ceiling(pin) for pin in given]
         return self._store.all(statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins))
 
     @contextmanager

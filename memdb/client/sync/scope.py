@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from memdb.client import bridge, statements
-from memdb.client.arguments import Time, as_text, as_time
+from memdb.client.arguments import Time, as_items, as_text, as_time
 from memdb.client.failures import located
 from memdb.client.messages import message_as_card
 from memdb.client.options import Pin, SearchOptions
@@ -90,7 +90,7 @@ class Scope:
     def add_messages(self, thread: str, messages: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Append turns of a conversation: dicts with `speaker` (or `role`), `text` (or `content`) and perhaps `at`."""
         cards = []
-        for index, message in enumerate(messages):
+        for index, message in enumerate(as_items("messages", messages)):
             with located(f"messages[{index}]"):
                 cards.append(message_as_card(message, as_text("thread", thread)))
         return writing.remember_all(self._writable(), self.name, cards, "messages[{}]".format)

@@ -2,6 +2,7 @@
 """From a question to hits, and to the decision whether they answer it."""
 
 from dataclasses import dataclass, fields, replace
+from datetime import datetime
 from typing import Any
 
 from memdb.client import bridge, embedding, statements
@@ -104,7 +105,7 @@ class Search:
             result = replace(result, hits=[], reason="weak_evidence")
         if window is None or result.abstained:
             return result
-        return replace(result, passages=self._passages(ranked, window, self.k))
+        return replace(result, passages=self._passages(ranked, window, period and period.as_of))
 
     def why_not(self, card_id: int, threshold: float | None) -> WhyNot:
         query = self.arguments["query"] if self.arguments.get("read_time", True) else None
@@ -129,9 +130,9 @@ class Search:
         period = None if rows[0][1] is None else statements.reader(Period)(rows[0][1:start])
         return rows[0][0], period, [statements.reader(Hit)(row[start:]) for row in rows if row[start] is not None]
 
-    def _passages(self, hits: list[Hit], size: int, k: int | None) -> list[list[Card]]:
-        arguments = {"scope": self.scope, "card_ids": [hit.id for hit in hits], "size": size, "k": k}
-        arguments |= {**self._only(*FILTERS), "as_of": self._as_of()}
+    def _passages(self, hits: list[Hit], size: int, earlier: datetime | None) -> list[list[Card]]:
+        arguments = {"scope": self.scope, "card_ids": [hit.id for hit in hits], "size": size, "k": self.k}
+        arguments |= {**self._only(*FILTERS), "as_of": self._as_of(), "earlier": earlier}
         sql = f"select passage, {statements.columns(Card, '(card)')} from {statements.call('widen', arguments)}"
         passages: dict[int, list[Card]] = {}
         for row in self.store.all(statements.select(sql, tuple, **arguments)):
@@ -139,7 +140,7 @@ class Search:
         return list(passages.values())
 
     def _reranked(self, hits: list[Hit], rerank: bool | Reranker) -> list[Hit]:
-        if rerank is False or not hits:
+        if not rerank or not hits:
             return hits
         texts = [hit.text for hit in self._with_turns_before(hits[:RERANK_DEPTH])]
         return bridge.blocking(reranked, rerank, self.arguments["query"], hits, texts)

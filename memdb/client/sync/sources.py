@@ -11,6 +11,7 @@ from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool
 
 from memdb.client import bridge
+from memdb.client.arguments import as_integer
 from memdb.client.failures import translate
 from memdb.errors import InvalidInputError
 
@@ -31,6 +32,8 @@ class PoolSource(Source):
 
     @classmethod
     def open(cls, url: str, size: int) -> "PoolSource":
+        if as_integer("pool_size", size) < 1:
+            raise InvalidInputError(f"pool_size is {size}", "Allow at least one connection.")
         settings: dict[str, Any] = {"autocommit": True, "client_encoding": "utf8", "fallback_application_name": "memdb"}
         # A pool would keep retrying a bad login, and then report only a timeout.
         (Connection.connect(url, **settings)).close()
@@ -52,10 +55,13 @@ class ConnectionSource(Source):
     def __init__(self, connection: Connection[Any]) -> None:
         self._connection = connection
         self._turn = bridge.Lock()  # Savepoints of two calls must not interleave.
+        self.expired = False
 
     @contextmanager
     def connection(self, join: bool) -> Iterator[Connection[Any]]:
         with self._turn:
+            if self.expired:
+                raise InvalidInputError("this transaction has ended", "Use a scope of the database that began it.")
             yield _begun(self._connection) if join else self._connection
 
 

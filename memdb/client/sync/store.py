@@ -12,8 +12,7 @@ from psycopg.errors import DeadlockDetected, SerializationFailure
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
-from memdb.client import bridge, statements
-from memdb.client.arguments import Floats, FloatsDumper
+from memdb.client import bridge, statements, wire
 from memdb.client.failures import translated
 from memdb.client.options import Pin
 from memdb.client.statements import Statement
@@ -30,9 +29,9 @@ class Runner:
     """Statements on one connection."""
 
     def __init__(self, connection: Connection[Any]) -> None:
-        # A cursor of our own ignores a lent connection's factories, and keeps our adapter out of it.
+        # A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it.
         self._cursor = Cursor(connection, row_factory=tuple_row)
-        self._cursor.adapters.register_dumper(Floats, FloatsDumper)
+        wire.register(self._cursor.adapters)
 
     def all(self, statement: Statement[T]) -> list[T]:
         if statement.parameters is None:
@@ -93,4 +92,8 @@ class Store:
     def transaction(self, *, keep: bool = True, join: bool = True) -> Iterator["Store"]:
         with translated():
             with self.source.connection(join) as connection, connection.transaction(force_rollback=not keep):
-                yield replace(self, source=ConnectionSource(connection))
+                source = ConnectionSource(connection)
+                try:
+                    yield replace(self, source=source)
+                finally:
+                    source.expired = True  # The connection goes back to its pool, and to other people's transactions.

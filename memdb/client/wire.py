@@ -1,0 +1,36 @@
+"""memdb's own adapters. They go on its cursors only, so a lent connection is left as it was."""
+
+import struct
+from datetime import UTC, datetime, timedelta
+
+from psycopg import postgres, pq
+from psycopg.abc import Buffer
+from psycopg.adapt import AdaptersMap, Dumper, Loader
+
+_POSTGRES_EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
+
+
+class Floats(bytes):
+    """A real[] in PostgreSQL's binary format: far quicker than printing and parsing hundreds of numbers."""
+
+
+class FloatsDumper(Dumper):
+    format = pq.Format.BINARY
+    oid = postgres.types["float4"].array_oid
+
+    def dump(self, obj: Floats) -> bytes:
+        return obj
+
+
+class UtcLoader(Loader):
+    """psycopg's loader uses the connection's zone, in which the first and last hours of the calendar overflow."""
+
+    format = pq.Format.BINARY
+
+    def load(self, data: Buffer) -> datetime:
+        return _POSTGRES_EPOCH + timedelta(microseconds=struct.unpack(">q", data)[0])
+
+
+def register(adapters: AdaptersMap) -> None:
+    adapters.register_dumper(Floats, FloatsDumper)
+    adapters.register_loader("timestamptz", UtcLoader)
