@@ -11,7 +11,7 @@ from statistics import fmean
 
 import memdb
 from benchmarks import datasets, harness
-from memdb.judges import Judge
+from memdb.judges import Judge, Task
 from memdb.models.endpoint import Endpoint, split_address
 
 LIST = 18
@@ -22,6 +22,19 @@ class Trial:
     question: str
     cards: list[memdb.Card]
     position: int  # of the one card that answers
+
+
+class Remembering:
+    """Asks a judge each thing once, so that the vote is over the very replies that were scored singly."""
+
+    def __init__(self, judge: Judge) -> None:
+        self.name, self._judge = judge.name, judge
+        self._replies: dict[tuple[str, ...], list[int]] = {}
+
+    def select(self, task: Task, wording: str, texts: list[str]) -> list[int]:
+        if (wording, *texts) not in self._replies:
+            self._replies[wording, *texts] = list(self._judge.select(task, wording, texts))
+        return self._replies[wording, *texts]
 
 
 def trials(db: memdb.Database, data: Path, count: int) -> list[Trial]:
@@ -92,13 +105,13 @@ def main() -> None:
     parser.add_argument("--questions", type=int, default=36, help=f"a multiple of {LIST}")
     arguments = parser.parse_args()
     chat: list[Judge] = [memdb.ChatJudge(*split_address(address)[::-1], timeout=600) for address in arguments.judges]
-    everyone = [*chat, memdb.LocalJudge()]
+    everyone = [Remembering(judge) for judge in [*chat, memdb.LocalJudge()]]
     with harness.scratch_store(arguments.url) as db:
         lists = trials(db, arguments.data, arguments.questions)
 
         def rows() -> Iterator[list[object]]:
             for size in (LIST, 9, 6, 3):
-                yield judged(f"{chat[0].name}, blocks of {size}", memdb.Panel(chat[0], block_size=size), lists)
+                yield judged(f"{chat[0].name}, blocks of {size}", memdb.Panel(everyone[0], block_size=size), lists)
             for judge in everyone[1:]:
                 yield judged(f"{judge.name}, blocks of 6", memdb.Panel(judge), lists)
             yield judged(f"vote of {len(everyone)}, blocks of 6", memdb.Panel(*everyone), lists)
