@@ -1,7 +1,9 @@
 """How often recall answers when it can, and abstains when it cannot, by what is missing from the store."""
 
+import random
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import memdb
@@ -36,10 +38,27 @@ def cases(data: Path) -> dict[str, list[Corpus]]:
     }
 
 
+def crowded(data: Path, size: int) -> dict[str, list[Corpus]]:
+    """The personal facts among statements that pair MQuAKE's subjects with other facts' wording."""
+    rewrites = [
+        rewrite for case in datasets.read(data / "mquake", "MQuAKE*.json") for rewrite in case["requested_rewrite"]
+    ]
+    subjects = sorted({rewrite["subject"] for rewrite in rewrites})
+    forms = sorted({f"{rewrite['prompt']} {rewrite['target_new']['str']}" for rewrite in rewrites})
+    filler = random.Random(1).sample(list(product(forms, subjects)), size)
+    crowd = Corpus([{"text": form.format(subject)} for form, subject in filler])
+    for corpus in datasets.personal():
+        crowd.questions += [replace(q, ids=[len(crowd.cards) + n for n in q.ids]) for q in corpus.questions]
+        crowd.cards += corpus.cards
+    return {f"Personal facts among {size:,} others": [crowd]}
+
+
 def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("--judge", action="store_true", help="also with the local judge, which takes much longer")
+    parser.add_argument("--crowd", type=int, metavar="CARDS", help="only the personal facts, in a scope this large")
     arguments = parser.parse_args()
+    chosen = crowded(arguments.data, arguments.crowd) if arguments.crowd else cases(arguments.data)
     with (
         harness.scratch_database(arguments.url) as url,
         memdb.connect(url, embedder=harness.CachedEmbedder()) as db,
@@ -49,7 +68,7 @@ def main() -> None:
         judged = {"local judge": (db, memdb.LocalJudge())} if arguments.judge else {}
 
         def rows() -> Iterator[list[str]]:
-            for name, corpora in cases(arguments.data).items():
+            for name, corpora in chosen.items():
                 stored, row = datasets.store_all(db, name, corpora), [name]
                 for store, judge in [*runs.values(), *judged.values()]:
                     metrics = datasets.evaluate_all(store, stored, judge=judge).metrics()

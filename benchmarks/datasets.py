@@ -27,6 +27,16 @@ class Corpus:
         questions = [replace(q, ids=[moved[old] for old in q.ids if old in moved]) for q in self.questions]
         return Corpus([self.cards[old] for old in moved], questions)
 
+    def mistyped(self) -> "Corpus":
+        """Each question with a letter dropped from the middle of its two longest words."""
+
+        def slip(text: str) -> str:
+            for word in sorted(re.findall(r"[^\W\d_]{6,}", text), key=len)[-2:]:
+                text = text.replace(word, word[: len(word) // 2] + word[len(word) // 2 + 1 :])
+            return text
+
+        return Corpus(self.cards, [replace(question, text=slip(question.text)) for question in self.questions])
+
     def store(self, db: memdb.Database, name: str) -> "Stored":
         scope = db.scope(name)
         if self.cards and "speaker" in self.cards[0]:

@@ -15,6 +15,7 @@ SETS: dict[str, tuple[Callable[[Path], list[Corpus]], int]] = {
     "xquad-ru": (lambda data: [datasets.xquad(data, "ru")[0]], 1),
     "xquad-en": (lambda data: [datasets.xquad(data, "en")[0]], 1),
     "xquad-ru-on-en": (lambda data: [datasets.xquad(data, "en", "ru")[0]], 1),
+    "xquad-ru-typos": (lambda data: [datasets.xquad(data, "ru")[0].mistyped()], 1),
     "mquake": (lambda data: [datasets.mquake(data)], 1),
     "longmemeval": (datasets.longmemeval, 10),
 }

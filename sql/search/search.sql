@@ -36,6 +36,7 @@ begin
         scope, coalesce(as_of, _present), max_event_id, _period.as_of, since, before, kinds, tags, metadata);
 
     _clues := memdb._clues(query, _period.phrase, words_too => not 'text' = any (channels) and 'substring' = any (channels));
+    _clues := _clues || memdb._respellings(_lens, _clues);
     _matches := array(
         select m from memdb._term_matches(_lens, _clues) m
         union all

@@ -58,6 +58,20 @@ def test_no_query_is_a_syntax_error(plain, query):
     assert texts(plain.search(query)) == (["tea"] if "tea" in query else [])
 
 
+def test_a_typo_ranks_a_card_but_is_no_evidence(plain):
+    plain.remember_many([{"text": "The password is in the safe"}, {"text": "Перезагрузка сервера"}])
+    frozen = plain.pinned()
+    for typo, found in [
+        ("my pastry", []),
+        ("my pasword", ["The password is in the safe"]),
+        ("перзагрузка", ["Перезагрузка сервера"]),
+    ]:
+        assert texts(plain.search(typo)) == found
+        assert plain.recall(typo).abstained
+    plain.remember("pasword")
+    assert texts(frozen.search("my pasword")) == ["The password is in the safe"]
+
+
 def test_a_rare_word_outweighs_a_common_one(plain):
     plain.remember_many([{"text": "wombat"}, *({"text": "report report"} for _ in range(9))])
     first, second = plain.search("report wombat", k=2)
