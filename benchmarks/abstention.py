@@ -55,6 +55,7 @@ def crowded(data: Path, size: int) -> dict[str, list[Corpus]]:
 
 def main() -> None:
     parser = harness.parser(__doc__)
+    parser.add_argument("only", nargs="*", help="run only the cases whose names hold one of these words")
     parser.add_argument("--judge", action="store_true", help="also with the local judge, which takes much longer")
     parser.add_argument("--crowd", type=int, metavar="CARDS", help="only the personal facts, in a scope this large")
     arguments = parser.parse_args()
@@ -69,6 +70,8 @@ def main() -> None:
 
         def rows() -> Iterator[list[str]]:
             for name, corpora in chosen.items():
+                if arguments.only and not any(word in name for word in arguments.only):
+                    continue
                 stored, row = datasets.store_all(db, name, corpora), [name]
                 for store, judge in [*runs.values(), *judged.values()]:
                     metrics = datasets.evaluate_all(store, stored, judge=judge).metrics()

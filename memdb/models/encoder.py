@@ -21,7 +21,7 @@ class Encoder:
     def __init__(self, source: ModelSource) -> None:
         folder = source.converted()
         self._tokenizer = _load_tokenizer(str(folder / "source" / "tokenizer.json"))
-        self._model = ctranslate2.Encoder(str(folder), intra_threads=min(4, os.cpu_count() or 1))
+        self._model = ctranslate2.Encoder(str(folder), intra_threads=min(4, _usable_cores()))
         self.opening, self.closing = self._tokenizer.encode("").ids
         self.separator: list[int] = list(self._tokenizer.encode(*_EMPTY_PAIR).ids)[1:-1]
         config = source.describe("config.json")
@@ -67,3 +67,8 @@ def _load_tokenizer(path: str) -> Any:
     tokenizer.no_truncation()
     tokenizer.no_padding()
     return tokenizer
+
+
+def _usable_cores() -> int:
+    # More threads than cores would spin against each other.
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

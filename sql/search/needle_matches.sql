@@ -27,8 +27,10 @@ $$;
 create or replace function memdb._stands_whole(needle text, folded text) returns boolean
 language sql immutable as $$
     select needle ~ memdb._unspaced() or exists (
-        select from string_to_array(folded, needle) pieces, generate_series(2, cardinality(pieces)) n
-        where right(pieces[n - 1], 1) || left(needle, 1) !~ '^[[:alnum:]]{2}$'
-          and right(needle, 1) || left(pieces[n], 1) !~ '^[[:alnum:]]{2}$'
+        select from (
+            select lag(right(piece, 1)) over (order by n), left(piece, 1)
+            from string_to_table(folded, needle) with ordinality p (piece, n)
+        ) around (before, after)
+        where before || left(needle, 1) !~ '^[[:alnum:]]{2}$' and right(needle, 1) || after !~ '^[[:alnum:]]{2}$'
     )
 $$;
