@@ -106,7 +106,7 @@ class AsyncSearch:
             result = replace(result, hits=[], reason="weak_evidence")
         if window is None or result.abstained:
             return result
-        return replace(result, passages=await self._passages(ranked, window, period and period.as_of))
+        return replace(result, passages=await self._passages(ranked, window, period.as_of if period else None))
 
     async def why_not(self, card_id: int, threshold: float | None) -> WhyNot:
         query = self.arguments["query"] if self.arguments.get("read_time", True) else None

@@ -105,7 +105,7 @@ class Search:
             result = replace(result, hits=[], reason="weak_evidence")
         if window is None or result.abstained:
             return result
-        return replace(result, passages=self._passages(ranked, window, period and period.as_of))
+        return replace(result, passages=self._passages(ranked, window, period.as_of if period else None))
 
     def why_not(self, card_id: int, threshold: float | None) -> WhyNot:
         query = self.arguments["query"] if self.arguments.get("read_time", True) else None
