@@ -21,7 +21,8 @@ def test_local_vectors_match_sentence_transformers(model):
         *map(embedder.embed_query, reference["queries"]),
     ]
     expected = [*reference["documents"].values(), *reference["queries"].values()]
-    assert min(np.dot(ours, theirs) for ours, theirs in zip(vectors, expected, strict=True)) > 0.998
+    # The model runs in int8, whose rounding differs from one processor to another.
+    assert min(np.dot(ours, theirs) for ours, theirs in zip(vectors, expected, strict=True)) > 0.996
 
 
 def test_the_end_of_a_long_text_counts():
