@@ -3,12 +3,9 @@
 import json
 import numbers
 import re
-import struct
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, date, datetime, time
 from typing import Any, TypeAlias
-
-from psycopg import postgres
 
 from memdb.client.wire import Floats
 from memdb.errors import InvalidInputError, InvalidVectorError
@@ -84,6 +81,8 @@ def list_of(convert: Callable[[str, object], Any]) -> Callable[[str, object], li
 
 
 def as_floats(name: str, value: object) -> Floats:
+    if isinstance(value, Floats):
+        return value
     import numpy as np
 
     try:
@@ -95,7 +94,7 @@ def as_floats(name: str, value: object) -> Floats:
         raise InvalidVectorError(f"{name} is not a flat list or array of numbers")
     cells = np.empty(len(floats), dtype=[("size", ">i4"), ("value", ">f4")])
     cells["size"], cells["value"] = 4, floats
-    return Floats(struct.pack(">5i", 1, 0, postgres.types["float4"].oid, len(floats), 1) + cells.tobytes())
+    return Floats(cells.tobytes())
 
 
 def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
@@ -103,12 +102,12 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
-    ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder",
+    ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder cards",
     ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
-    ("bigint", as_integer): "card_id expected_id max_event_id after",
+    ("bigint", as_integer): "card_id expected_id max_event_id after most",
     ("integer", as_integer): "k max_events dimensions size",
     ("double precision", as_number): "importance expand threshold",
-    ("boolean", as_flag): "exact_scan read_time",
+    ("boolean", as_flag): "exact_scan read_time deferred patient",
     ("jsonb", as_json): "value metadata",
     ("text[]", list_of(as_text)): "tags kinds channels scopes",
     ("bigint[]", list_of(as_integer)): "sources card_ids max_event_ids",

@@ -1,6 +1,6 @@
 """The one place where the driver's errors become memdb's."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import psycopg
@@ -53,3 +53,17 @@ def located(place: str) -> Iterator[None]:
     except errors.MemdbError as error:
         error.message = f"{place}: {error.message}"
         raise
+
+
+@contextmanager
+def located_in_batch(place: Callable[[int], str] | None, start: int = 0) -> Iterator[None]:
+    """The same for a batch that SQL refuses, which gives the card's index as the error's detail."""
+    try:
+        yield
+    except psycopg.Error as error:
+        index = error.diag.message_detail or ""
+        # An operational error is not the card's fault, and perhaps worth a retry.
+        if place is None or not index.isdigit() or isinstance(error, psycopg.OperationalError):
+            raise
+        with located(place(start + int(index))), translated():
+            raise

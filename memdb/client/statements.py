@@ -4,19 +4,12 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 from memdb.client.arguments import TYPES, converted
-from memdb.errors import InvalidInputError
-from memdb.results import Card, Remembered
 
 T = TypeVar("T")
 Row = Sequence[Any]
-
-DRAFT_FIELDS = (
-    *("text", "key", "value", "valid_from", "valid_until", "embedding", "kind", "tags", "metadata"),
-    *("importance", "thread", "idempotency_key", "expected_id", "sources"),
-)
 
 
 @dataclass(frozen=True)
@@ -46,14 +39,6 @@ def rows(result: type[T], function: str, /, **arguments: object) -> Statement[T]
     return select(f"select {columns(result)} from {call(function, arguments)} r", reader(result), **arguments)
 
 
-def write(scope: str, draft: Mapping[str, Any], embedder: str | None) -> Statement[Remembered]:
-    if unknown := draft.keys() - set(DRAFT_FIELDS):
-        raise InvalidInputError(f"a card has no field {min(map(repr, unknown))}", f"Use {', '.join(DRAFT_FIELDS)}.")
-    return select(
-        _WRITE, _read_written, scope=scope, embedder=embedder, **{name: draft.get(name) for name in DRAFT_FIELDS}
-    )
-
-
 def first(row: Row) -> Any:
     return row[0]
 
@@ -63,7 +48,15 @@ def columns(result: type, of: str = "r") -> str:
 
 
 def reader(result: type[T]) -> Callable[[Row], T]:
-    return lambda row: result(**_named(result, row))
+    names = _field_names(cast(type, result))
+
+    def read(row: Row) -> T:
+        # As pickle does it. A frozen dataclass's __init__ takes several times as long.
+        made = object.__new__(result)
+        vars(made).update(zip(names, row, strict=False))
+        return made
+
+    return read
 
 
 def call(function: str, arguments: Mapping[str, object]) -> str:
@@ -80,25 +73,3 @@ def _typed(sql: str) -> str:
 @cache
 def _field_names(result: type) -> tuple[str, ...]:
     return tuple(field.name for field in fields(result))
-
-
-def _named(result: type, row: Row) -> dict[str, Any]:
-    return dict(zip(_field_names(result), row, strict=False))
-
-
-_WRITE = f"""
-    select w.outcome, {columns(Card, "(w.card)")}, {columns(Card, "(w.superseded)")}
-    from memdb._write(
-        row(null, :scope, :key, :text, :value, :valid_from, :valid_until, null,
-            :kind, :tags, :metadata, :importance, :thread, :sources)::memdb.card,
-        :embedding, :embedder, :idempotency_key, :expected_id
-    ) w
-"""
-
-
-def _read_written(row: Row) -> Remembered:
-    card = _named(Card, row[1:])
-    if card["text"] is None:  # the retry of a write that has been erased since
-        card |= {"text": "", "kind": "", "tags": [], "metadata": {}, "importance": 0.0, "sources": []}
-    superseded = Card(**_named(Card, row[1 + len(card) :])) if row[0] == "superseded" else None
-    return Remembered(**card, outcome=row[0], superseded=superseded)

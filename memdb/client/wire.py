@@ -11,7 +11,11 @@ _POSTGRES_EPOCH = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 class Floats(bytes):
-    """A real[] in PostgreSQL's binary format: far quicker than printing and parsing hundreds of numbers."""
+    """The cells of a real[] in PostgreSQL's binary format: far quicker than printing and parsing the numbers."""
+
+    @property
+    def count_of_numbers(self) -> int:
+        return len(self) // 8
 
 
 class FloatsDumper(Dumper):
@@ -19,7 +23,7 @@ class FloatsDumper(Dumper):
     oid = postgres.types["float4"].array_oid
 
     def dump(self, obj: Floats) -> bytes:
-        return obj
+        return struct.pack(">5i", 1, 0, postgres.types["float4"].oid, obj.count_of_numbers, 1) + obj
 
 
 class UtcLoader(Loader):

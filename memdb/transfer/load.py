@@ -4,16 +4,19 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any
 
-from memdb.client import statements
-from memdb.client.failures import located
+from memdb.client import drafts, statements
+from memdb.client.failures import located, located_in_batch
 from memdb.client.messages import message_as_card
 from memdb.client.sync.database import Database
 from memdb.client.sync.scope import Scope
+from memdb.client.sync.store import Runner
 from memdb.errors import InvalidInputError
 from memdb.transfer.jsonl import Record
+from memdb.transfer.ledger import Ledger
 
 EXPORTED_EVENTS = ("card", "retract", "forget", "erased")
 
@@ -30,23 +33,52 @@ class Loaded:
 
 def load(database: Database, scope: str, records: Iterable[Record]) -> Loaded:
     """Give it a database without an embedder, and embed afterwards: the scope is locked meanwhile."""
-    with database.transaction() as transaction:
-        loader = _Loader(transaction.scope(scope))
+    with database.transaction() as transaction, closing(Ledger()) as ledger:
+        loader = _Loader(transaction.scope(scope), ledger)
         for record in records:
-            with located(record.place):
-                loader.add(record.fields)
-        return loader.loaded
+            loader.add(record)
+        return loader.finish()
+
+
+@dataclass(frozen=True)
+class _Pending:
+    place: str
+    old_id: object
+    draft: drafts.Draft
 
 
 class _Loader:
-    def __init__(self, scope: Scope) -> None:
-        self.loaded = Loaded()
+    def __init__(self, scope: Scope, ledger: Ledger) -> None:
+        self._loaded = Loaded()
         self._scope = scope
+        self._ledger = ledger
         self._head = scope.head()
-        self._occurrences: Counter[bytes] = Counter()
-        self._new_ids: dict[int, int] = {}
+        self._pending: list[_Pending] = []
 
-    def add(self, record: dict[str, Any]) -> None:
+    def add(self, record: Record) -> None:
+        # Tombstones and sources name earlier cards, which need their new ids first.
+        is_plain = record.fields.get("event") not in EXPORTED_EVENTS[1:] and not record.fields.get("sources")
+        if len(self._pending) == drafts.BATCH or not is_plain:
+            self._flush()
+        with located(record.place):
+            self._take(record.place, record.fields)
+
+    def finish(self) -> Loaded:
+        self._flush()
+        self._scope._store.all(drafts.settle(self._scope.name, self._loaded.outcomes.total()))
+        return self._loaded
+
+    def _flush(self) -> None:
+        batch, self._pending = self._pending, []
+
+        def write(runner: Runner) -> list[tuple[Any, ...]]:
+            with located_in_batch(lambda index: batch[index].place):
+                return runner.all(drafts.write_quietly(self._scope.name, [card.draft for card in batch]))
+
+        for card, (outcome, new_id) in zip(batch, self._scope._store.run(write) if batch else [], strict=True):
+            self._count(outcome, card.old_id, new_id)
+
+    def _take(self, place: str, record: dict[str, Any]) -> None:
         fields = {name: value for name, value in record.items() if value is not None}
         once = fields.pop("idempotency_key", None) or self._idempotency_key(record)
         old_id = fields.get("id")
@@ -55,8 +87,7 @@ class _Loader:
         if event and self._is_own(fields.pop("id", None), fields.pop("recorded_at", None)):
             self._count("unchanged", old_id, record["id"])
         elif event in (None, "card"):
-            card = self._scope.remember(**self._draft(fields), idempotency_key=once)
-            self._count(card.outcome, old_id, card.id)
+            self._pending.append(_Pending(place, old_id, drafts.draft(self._draft(fields) | {"idempotency_key": once})))
         elif event == "erased":
             # The stub of an erased version has to go on hiding the versions before it.
             stub = self._scope.remember(
@@ -71,7 +102,7 @@ class _Loader:
                 tombstone = self._scope.retract(self._new_id(fields.get("card_id")), **details)
             else:
                 tombstone = self._scope.forget(fields.get("key", ""), **details)
-            self.loaded.outcomes["tombstones" if tombstone > self._head else "unchanged"] += 1
+            self._loaded.outcomes["tombstones" if tombstone > self._head else "unchanged"] += 1
 
     def _is_own(self, event_id: object, recorded_at: object) -> bool:
         """Whether an exported line came from this very scope."""
@@ -85,27 +116,27 @@ class _Loader:
             fields = message_as_card(fields)
         if "text" not in fields:
             raise InvalidInputError(f"there is no text among the fields {', '.join(fields)}", 'Name one "text".')
-        draft = {name: value for name, value in fields.items() if name in statements.DRAFT_FIELDS}
+        draft = {name: value for name, value in fields.items() if name in drafts.FIELDS}
         if extra := {name: value for name, value in fields.items() if name not in draft}:
             if not isinstance(draft.get("metadata", {}), dict):
                 raise InvalidInputError("metadata is not a JSON object")
             draft["metadata"] = extra | draft.get("metadata", {})
-            self.loaded.moved_to_metadata |= extra.keys()
+            self._loaded.moved_to_metadata |= extra.keys()
         if isinstance(draft.get("sources"), list):
             draft["sources"] = [self._new_id(source) for source in draft["sources"]]
         return draft
 
     def _idempotency_key(self, record: dict[str, Any]) -> str:
-        digest = hashlib.sha256(json.dumps(record, sort_keys=True).encode()).digest()[:16]
-        self._occurrences[digest] += 1
-        return f"import:{digest.hex()}:{self._occurrences[digest]}"
+        content = {name: value for name, value in record.items() if name != "embedding"}
+        digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).digest()[:16]
+        return f"import:{digest.hex()}:{self._ledger.occurrence(digest)}"
 
     def _count(self, outcome: str, old_id: object, new_id: int) -> None:
-        self.loaded.outcomes[outcome] += 1
+        self._loaded.outcomes[outcome] += 1
         if isinstance(old_id, int):
-            self._new_ids[old_id] = new_id
+            self._ledger.rename(old_id, new_id)
 
     def _new_id(self, old_id: object) -> int:
-        if not isinstance(old_id, int) or old_id not in self._new_ids:
+        if not isinstance(old_id, int) or (new_id := self._ledger.new_id(old_id)) is None:
             raise InvalidInputError(f"no earlier line has a card with the id {old_id!r}")
-        return self._new_ids[old_id]
+        return new_id

@@ -17,19 +17,12 @@ end
 $$;
 
 -- The first vector fixes the store's dimensions, and the first named model its name.
--- It runs as the owner, who alone may create the index.
 create or replace function memdb._adopt_embedder(name text, dimensions integer) returns void
-language plpgsql security definer set search_path from current as $$
+language plpgsql as $$
 begin
     if not exists (select from memdb.embedder e where e.name is not null or _adopt_embedder.name is null) then
         insert into memdb.embedder (name, dimensions) values (name, dimensions) on conflict do nothing;
-        if found then
-            execute format(
-                'create index vectors_graph on memdb.vectors using hnsw ((embedding::halfvec(%s)) halfvec_ip_ops) '
-                'with (m = 16, ef_construction = 128) where tier = ''graph''', dimensions);
-        else
-            update memdb.embedder e set name = _adopt_embedder.name where e.name is null;
-        end if;
+        update memdb.embedder e set name = _adopt_embedder.name where e.name is null and _adopt_embedder.name is not null;
     end if;
     perform memdb._check_embedder(name, dimensions);
 end

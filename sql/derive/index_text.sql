@@ -1,10 +1,21 @@
-create or replace function memdb._index_text(scope text, card_id bigint, text text) returns void
+create or replace function memdb._index_texts(scope text, cards memdb._standing[]) returns void
 language plpgsql as $$
-declare
-    _folded constant text := memdb._fold(text);
 begin
-    insert into memdb.folded_texts values (scope, card_id, _folded);
-    insert into memdb.postings
-    select scope, t.term, card_id, t.occurrences, sum(t.occurrences) over () from memdb._terms(_folded) t;
+    with analysed as materialized (
+        select s.*, c.folded, t.terms, t.counts, t.total
+        from unnest(cards) s,
+        lateral (
+            select memdb._fold(c.text) from memdb.cards c where c.scope = _index_texts.scope and c.id = s.card_id limit 1
+        ) c (folded),
+        lateral (
+            select array_agg(t.term), array_agg(t.occurrences), sum(t.occurrences) from memdb._terms(c.folded) t
+        ) t (terms, counts, total)
+    ), kept as (
+        insert into memdb.texts select scope, a.card_id, a.folded, coalesce(a.terms, '{}') from analysed a
+    )
+    insert into memdb.postings (scope, is_live, term, card_id, valid_from, until, ended_by, occurrences, card_length)
+    select scope, a.is_live, t.term, a.card_id, a.valid_from, a.until, a.ended_by,
+           least(t.occurrences, 32767), least(a.total, 32767)
+    from analysed a, unnest(a.terms, a.counts) t (term, occurrences);
 end
 $$;

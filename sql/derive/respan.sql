@@ -1,8 +1,6 @@
--- Brings a fact's spans up to date after an event that takes effect at a moment.
--- It looks only as far as the next version that was never retracted: past that, nothing can have changed.
-create or replace function memdb._respan(
-    scope text, fact uuid, moment timestamptz, event_id bigint, recorded_at timestamptz
-) returns void
+-- Brings a fact's spans up to date after an event that takes effect at a moment, and returns the older cards
+-- whose spans it changed. It looks only as far as the next version that was never retracted: past that, nothing changes.
+create or replace function memdb._respan(scope text, fact uuid, moment timestamptz, event_id bigint) returns bigint[]
 language plpgsql as $$
 declare
     _open constant bigint := 9223372036854775807;
@@ -64,6 +62,6 @@ begin
     )
     select array_agg(o.card_id) into _winners from opened o;
 
-    perform memdb._retier(scope, _losers || array_remove(_winners, event_id), recorded_at);
+    return _losers || array_remove(_winners, event_id);
 end
 $$;

@@ -9,6 +9,7 @@ declare
     );
     _event_id constant bigint := memdb._append_event(scope, 'erase', moment);
     _tombstone_ids bigint[];
+    _text memdb.texts;
 begin
     update memdb.cards c
     set erased_by = _event_id, key = null, text = null, value = null, kind = null, tags = null, metadata = null,
@@ -29,10 +30,22 @@ begin
     update memdb.receipts r set content_hash = null
     where r.scope = _erase.scope and r.event_id = any (_ids || _tombstone_ids);
 
-    -- By id, not by term: a newer stemmer might no longer produce the terms that were stored.
-    delete from memdb.postings p where p.scope = _erase.scope and p.card_id = any (_ids);
-    delete from memdb.folded_texts f where f.scope = _erase.scope and f.card_id = any (_ids);
+    if fact is null then
+        delete from memdb.postings p where p.scope = _erase.scope;
+    else
+        for _text in select * from memdb.texts t where t.scope = _erase.scope and t.card_id = any (_ids) loop
+            delete from memdb.postings p
+            where p.scope = _erase.scope and p.is_live = any ('{f,t}') and p.term = any (_text.terms)
+              and p.card_id = _text.card_id;
+        end loop;
+    end if;
+    delete from memdb.texts t where t.scope = _erase.scope and t.card_id = any (_ids);
     delete from memdb.vectors v where v.scope = _erase.scope and v.card_id = any (_ids);
+    -- Other versions may have been found through this one.
+    update memdb.vectors v set place = 'waiting'
+    where _erase.card_id is not null and v.scope = _erase.scope and v.place = 'near' and v.card_id = any (array(
+        select c.id from memdb.cards c where c.scope = _erase.scope and c.fact = _erase.fact
+    ));
     delete from memdb.spans s where s.scope = _erase.scope and s.card_id = any (_ids);
     return cardinality(_ids);
 end

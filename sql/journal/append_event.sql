@@ -1,14 +1,18 @@
 -- The one place where ids are drawn. The caller holds the scope's lock, so id order is commit order.
+-- A distributed store has no sequence, which would jump back and forth between nodes: it counts on from the head.
 create or replace function memdb._append_event(
-    scope text, type text, recorded_at timestamptz, new_fact boolean default false
+    scope text, type text, recorded_at timestamptz, new_fact boolean default false, in_thread boolean default false
 ) returns bigint
 language plpgsql as $$
 declare
-    _id constant bigint := nextval('memdb.event_ids');
+    _head memdb.events;
+    _id bigint;
 begin
-    insert into memdb.events (scope, id, type, recorded_at, facts)
-    values (scope, _id, type, recorded_at, new_fact::integer + coalesce(
-        (select e.facts from memdb.events e where e.scope = _append_event.scope order by e.id desc limit 1), 0));
+    select * into _head from memdb.events e where e.scope = _append_event.scope order by e.id desc limit 1;
+    _id := coalesce(nextval(to_regclass('memdb.event_ids')), _head.id + 1, 1);
+    insert into memdb.events (scope, id, type, recorded_at, facts, has_threads)
+    values (scope, _id, type, recorded_at, coalesce(_head.facts, 0) + new_fact::integer,
+            _head.has_threads is true or in_thread);
     return _id;
 end
 $$;

@@ -1,8 +1,8 @@
 -- A read's two clocks, checked and with their defaults filled in.
--- present is what as_of defaults to; facts is the scope's size under the pin.
+-- present is what as_of defaults to; facts and has_threads describe the scope under the pin.
 create or replace function memdb._clock(
     inout scope text, inout as_of timestamptz, inout max_event_id bigint,
-    out present timestamptz, out recorded_at timestamptz, out facts bigint
+    out present timestamptz, out recorded_at timestamptz, out facts bigint, out has_threads boolean
 )
 language plpgsql stable set search_path from current as $$
 declare
@@ -22,6 +22,7 @@ begin
     as_of := least(coalesce(as_of, present), '10000-01-01 00:00Z');
     max_event_id := coalesce(_head.id, 0);
     facts := coalesce(_head.facts, 0);
+    has_threads := _head.has_threads is true;
 end
 $$;
 

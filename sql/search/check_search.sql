@@ -1,7 +1,7 @@
 create or replace function memdb._check_search(
-    query text, embedding real[], k integer, channels text[], expand double precision
+    query text, embedding real[], k integer, channels text[], expand double precision, embedder text
 ) returns void
-language plpgsql immutable as $$
+language plpgsql stable as $$
 begin
     perform memdb._check_text('query', nullif(query, ''), 10000);
     if coalesce(query, '') !~ '\S' and embedding is null then
@@ -19,6 +19,8 @@ begin
     elsif channels <@ '{vector}' and embedding is null then
         raise exception 'the vector channel is the only one chosen, and there is no embedding'
             using errcode = 'MD001', hint = 'Pass the query''s embedding, or use an embedder.';
+    elsif embedding is not null then
+        perform memdb._check_embedder(embedder, cardinality(embedding));
     end if;
 end
 $$;

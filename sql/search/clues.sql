@@ -18,17 +18,17 @@ declare
     _clues memdb._clue[];
 begin
     _clues := array(
-        select row('text', t.term, case
+        select memdb._clue_for('text', t.term, case
             when t.term in (select a.term from memdb._terms(_asides) a) then 'hint'
             when t.term in (select n.term from memdb._terms(_names) n) then 'name'
             else 'word'
-        end)::memdb._clue
+        end)
         from memdb._terms(_folded) t
         order by t.term collate "C"
     );
 
     _clues := _clues || array(
-        select distinct on (needle) row('substring', needle, role)::memdb._clue
+        select distinct on (needle) memdb._clue_for('substring', needle, role)
         from (
             select i, case when strpos(time_phrase, i) > 0 then 'phrase' else 'name' end from unnest(_identifiers) i
             union all
@@ -43,9 +43,9 @@ begin
 
     -- A query of stop words or signs has nothing else to go on, and a lone word may be part of a longer one.
     return _clues || array(
-        select distinct row('substring', needle, case
+        select distinct memdb._clue_for('substring', needle, case
             when exists (select from unnest(_clues) c where c.role in ('name', 'word')) then 'hint' else 'word'
-        end)::memdb._clue
+        end)
         from (
             select coalesce(nullif(btrim(_folded, E' \t\r\n?!.'), ''), btrim(_folded, E' \t\r\n'))
             where words_too or cardinality(_words) <= 1 or cardinality(_clues) = 0
@@ -55,4 +55,9 @@ begin
         where needle <> '' and needle not in (select c.pattern from unnest(_clues) c where c.channel = 'substring')
     );
 end
+$$;
+
+create or replace function memdb._clue_for(channel text, pattern text, role text) returns memdb._clue
+language sql immutable as $$
+    select row(channel, pattern, role, null, null, null, null)::memdb._clue
 $$;

@@ -1,13 +1,26 @@
 -- How well each card, by itself, answers the query. Unlike a fused score, this compares across queries and scopes.
--- card_ids is the ranking, best first. The weights were fitted on benchmarks/abstention.py.
-create or replace function memdb._evidence(
-    lens memdb._lens, card_ids bigint[], query text, unit halfvec,
-    clues memdb._clue[], weights double precision[], matches memdb._match[]
-) returns table (card_id bigint, similarity double precision, coverage double precision, evidence double precision)
+-- Hits come best first. The weights were fitted on benchmarks/abstention.py.
+create or replace function memdb._with_evidence(hits memdb.hit[], query text, clues memdb._clue[], matches memdb._match[])
+returns memdb.hit[]
+language plpgsql stable as $$
+declare
+    _measured record;
+begin
+    for _measured in select * from memdb._evidence(hits, query, clues, matches) loop
+        hits[_measured.place].coverage := _measured.coverage;
+        hits[_measured.place].evidence := _measured.evidence;
+    end loop;
+    return hits;
+end
+$$;
+
+create or replace function memdb._evidence(hits memdb.hit[], query text, clues memdb._clue[], matches memdb._match[])
+returns table (place integer, coverage double precision, evidence double precision)
 language plpgsql stable as $$
 #variable_conflict use_column
 declare
-    _shares constant double precision[] := memdb._shares(clues, weights);
+    _shares constant double precision[] := memdb._shares(clues);
+    _card_ids constant bigint[] := array(select h.id from unnest(hits) h);
     _names constant integer[] := array(select n from generate_subscripts(clues, 1) n where clues[n].role = 'name');
     _identifiers constant integer[] := array(select n from unnest(_names) n where clues[n].channel = 'substring');
     _is_cyrillic constant boolean := query ~ '[А-я]';
@@ -16,31 +29,25 @@ begin
     with held as materialized (
         select m.card_id, m.clue, m.held, m.held * _shares[m.clue] as share
         from unnest(matches) m
-        where m.card_id = any (card_ids) and _shares[m.clue] > 0 and m.held > 0
+        where m.card_id = any (_card_ids) and _shares[m.clue] > 0 and m.held > 0
     ), measured as materialized (
-        select ranked.card_id, ranked.place, c.text, c.thread is not null as is_turn, x.similarity, h.coverage, h.terms,
+        select c.id as card_id, c.ordinality::integer as place, c.text, c.thread is not null as is_turn, c.similarity,
+               h.coverage, h.terms,
                h.names < cardinality(_names) as lacks_name,
                h.identifiers > 0 and h.identifiers = cardinality(_identifiers) as has_identifiers,
                -- Without a vector, the words have to speak for the meaning too.
-               coalesce(x.similarity, 1.3 * h.coverage) as meaning,
+               coalesce(c.similarity, 1.3 * h.coverage) as meaning,
                -- From 0 for a single statement to 1 for a passage of several.
                case when c.thread is null then least(greatest((length(c.text) - 80) / 120.0, 0), 1) else 0 end::real as bulk
-        from unnest(card_ids) with ordinality ranked (card_id, place)
-        cross join lateral (select c.* from memdb.cards c where c.scope = lens.scope and c.id = ranked.card_id limit 1) c
+        from unnest(hits) with ordinality c
         cross join lateral (
             select least(coalesce(sum(share), 0), 1) as coverage, count(*) as terms,
                    count(*) filter (where clue = any (_names)) as names,
                    count(*) filter (where clue = any (_identifiers)) as identifiers
-            from held where held.card_id = ranked.card_id
+            from held where held.card_id = c.id
         ) h
-        left join lateral (
-            select greatest(least(-(x.embedding <#> unit), 1), -1) as similarity from memdb.vectors x
-            where unit is not null and x.scope = lens.scope and x.card_id = ranked.card_id
-              and x.known_from <= lens.max_event_id
-            limit 1
-        ) x on true
     )
-    select m.card_id, m.similarity, m.coverage, case
+    select m.place, m.coverage, case
         when _shares is null then m.meaning
         -- Across alphabets, missing words say nothing.
         when m.similarity is not null and m.coverage = 0 and _is_cyrillic <> (m.text ~ '[А-я]')
@@ -83,15 +90,15 @@ end
 $$;
 
 -- Each clue's share of the query, or null if no clue counts as evidence. An identifier says more than a word does.
-create or replace function memdb._shares(clues memdb._clue[], weights double precision[]) returns double precision[]
+create or replace function memdb._shares(clues memdb._clue[]) returns double precision[]
 language plpgsql immutable as $$
 begin
     return (
         select array_agg(weight / total order by n)
         from (
-            select n, weight, sum(weight) over () as total
-            from unnest(clues) with ordinality c (channel, pattern, role, n),
-            lateral (select weights[n] * case
+            select c.ordinality as n, w.weight, sum(w.weight) over () as total
+            from unnest(clues) with ordinality c,
+            lateral (select c.weight * case
                 when role not in ('name', 'word') then 0 when (channel, role) = ('substring', 'name') then 3 else 1
             end) w (weight)
         ) weighed

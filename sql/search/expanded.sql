@@ -1,13 +1,12 @@
--- Query expansion without an LLM: the query's vector, moved toward the centre of its three best hits.
-create or replace function memdb._expanded(
-    lens memdb._lens, unit halfvec, clues memdb._clue[], candidates memdb._candidate[], share double precision
-) returns halfvec
+-- Query expansion without an LLM: the query's vector, moved toward the centre of its best hits.
+create or replace function memdb._expanded(lens memdb._lens, unit halfvec, best memdb.hit[], share double precision)
+returns halfvec
 language plpgsql stable as $$
 declare
+    _card_ids constant bigint[] := array(select h.id from unnest(best) h);
     _centre constant real[] := (
-        select l2_normalize(avg(x.embedding))::real[]
-        from memdb._fuse(lens, clues, memdb._lend(lens, candidates), 3) best
-        join memdb.vectors x on x.scope = lens.scope and x.card_id = best.card_id and x.known_from <= lens.max_event_id
+        select l2_normalize(avg(v.embedding))::real[] from memdb.vectors v
+        where v.scope = lens.scope and v.card_id = any (_card_ids) and v.known_from <= lens.max_event_id
     );
 begin
     return l2_normalize(array(

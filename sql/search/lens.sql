@@ -1,20 +1,35 @@
 -- Checks a search's arguments, and gathers those that decide what it can see.
 create or replace function memdb._lens_for(
-    scope text, as_of timestamptz, max_event_id bigint, earlier timestamptz,
+    scope text, as_of timestamptz, max_event_id bigint,
     since timestamptz, before timestamptz, kinds text[], tags text[], metadata jsonb
 ) returns memdb._lens
 language plpgsql stable as $$
 declare
     _clock constant record := memdb._clock(scope, as_of, max_event_id);
+    _is_head boolean := true;
 begin
     if jsonb_typeof(metadata) <> 'object' then
         raise exception 'the metadata filter is a JSON %, not an object', jsonb_typeof(metadata)
             using errcode = 'MD001', hint = 'Pass the names and values that a card''s metadata must contain.';
     end if;
+    if max_event_id is not null then
+        _is_head := not exists (select from memdb.events e where e.scope = _lens_for.scope and e.id > max_event_id);
+    end if;
     return row(
-        scope, _clock.as_of, _clock.max_event_id, _clock.facts,
-        max_event_id is null and earlier is null and _clock.as_of >= _clock.recorded_at,
-        earlier, coalesce(since, '-infinity'), coalesce(before, 'infinity'), kinds, tags, metadata
+        scope, _clock.as_of, _clock.max_event_id, _clock.present, null::timestamptz, since, before,
+        num_nonnulls(kinds, tags, metadata) > 0, kinds, tags, metadata,
+        _is_head and _clock.as_of >= _clock.recorded_at, max_event_id is not null,
+        _clock.facts, _clock.has_threads
     );
+end
+$$;
+
+-- The lens for a question about an earlier time, if there is one.
+create or replace function memdb._looking_back(lens memdb._lens, earlier timestamptz) returns memdb._lens
+language plpgsql immutable as $$
+begin
+    lens.earlier := earlier;
+    lens.is_latest := lens.is_latest and earlier is null;
+    return lens;
 end
 $$;

@@ -1,64 +1,101 @@
--- The visible cards nearest to a unit vector. There are always as many as asked for, if so many have vectors.
+-- The visible cards nearest to a unit vector, best first. There are always as many as asked for, if so many have vectors.
 create or replace function memdb._nearest(lens memdb._lens, unit halfvec, depth integer, exact_scan boolean)
 returns memdb._candidate[]
 language plpgsql stable as $$
 declare
+    _places text[] := '{waiting,copy}';
     _found memdb._candidate[];
+    -- More than a short list needs: rows that await vacuum use up a walk's candidates, and this makes it go on.
+    _wanted constant integer := greatest(depth, 50);
 begin
-    if lens.is_latest and memdb._is_large(lens.facts) and not exact_scan then
-        _found := memdb._nearest_in_graph(lens, unit, depth);
+    if not exact_scan and memdb._walk_pays(lens) then
+        if lens.is_latest then
+            _found := array(
+                select row('vector', w.card_id, w.similarity)::memdb._candidate from memdb._walk(lens, true, unit, _wanted) w
+            );
+        else
+            _found := memdb._nearest_in_the_past(lens, unit, _wanted);
+        end if;
     end if;
-
-    if cardinality(_found) = depth then
-        return array(
-            select row(channel, card_id, score)::memdb._candidate from (
-                select * from unnest(_found)
-                union all
-                select 'vector', x.card_id, -(x.embedding <#> unit)
-                from memdb.vectors x,
-                lateral (select from memdb._visible(lens) v where v.card_id = x.card_id limit 1) v
-                where x.scope = lens.scope and x.tier = 'flat'
-            ) both_tiers
-            order by score desc, card_id desc limit depth
-        );
+    if coalesce(cardinality(_found), 0) < _wanted then
+        _places := '{waiting,copy,graph,near}';
+        _found := null;
     end if;
 
     return array(
-        select row('vector', card_id, similarity)::memdb._candidate
+        select row('vector', card_id, score)::memdb._candidate
         from (
-            select x.card_id, -(x.embedding <#> unit) as similarity
-            from memdb.vectors x
-            where x.scope = lens.scope and x.known_from <= lens.max_event_id
-            order by similarity desc, x.card_id desc
-        ) x,
-        lateral (select from memdb._visible(lens) v where v.card_id = x.card_id limit 1) v
-        order by similarity desc, card_id desc limit depth
+            select f.card_id, f.score from unnest(_found) f
+            union all
+            select v.card_id, -(v.embedding <#> unit) from memdb.vectors v
+            where v.scope = lens.scope and v.is_live = any (memdb._shelves(lens)) and v.place = any (_places)
+              and memdb._shows_vector(lens, v)
+        ) pooled
+        order by score desc, card_id desc limit depth
     );
 end
 $$;
 
--- The statement is built here because the index is on a cast that names the dimensions. The settings are put back
--- by hand because a SET clause for them would keep an ordinary role from restoring a dump.
-create or replace function memdb._nearest_in_graph(lens memdb._lens, unit halfvec, depth integer)
+-- Any version of a fact, in either graph, leads to the one that is visible. The walks widen until enough of those
+-- are nearer than the point where a walk stopped. Null if they never are.
+create or replace function memdb._nearest_in_the_past(lens memdb._lens, unit halfvec, wanted integer)
 returns memdb._candidate[]
-language plpgsql stable set enable_sort = off as $$
+language plpgsql stable as $$
 declare
-    _callers_breadth constant text := current_setting('hnsw.ef_search');
-    _callers_scan constant text := current_setting('hnsw.iterative_scan');
+    _breadth integer := greatest(wanted, 80);
     _found memdb._candidate[];
+    _sure bigint;
 begin
-    perform set_config('hnsw.ef_search', least(greatest(depth, _callers_breadth::integer, 100), 1000)::text, true),
-            set_config('hnsw.iterative_scan', 'relaxed_order', true);
-    execute format($query$
-        select array(
-            select row('vector', x.card_id, -(x.embedding::halfvec(%1$s) <#> $2))::memdb._candidate
-            from memdb.vectors x,
-            lateral (select from memdb._visible($1) v where v.card_id = x.card_id limit 1) v
-            where x.tier = 'graph' and x.scope = ($1).scope
-            order by x.embedding::halfvec(%1$s) <#> $2 limit $3
+    for _attempt in 1 .. 3 loop
+        with met as materialized (
+            select is_live, l.fact, l.similarity
+            from unnest('{t,f}'::boolean[]) is_live, memdb._leads(lens, is_live, unit, _breadth) l
+        ), resolved as (
+            select v.card_id, -(v.embedding <#> unit) as similarity
+            from (select distinct m.fact from met m) lead,
+            lateral (
+                select s.card_id from memdb.spans s
+                where s.scope = lens.scope and s.fact = lead.fact and s.known_until > lens.max_event_id
+                  and s.until > coalesce(lens.earlier, lens.as_of) and memdb._shows_span(lens, s)
+                limit 1
+            ) s,
+            lateral (
+                select v.* from memdb.vectors v where v.scope = lens.scope and v.card_id = s.card_id limit 1
+            ) v
+            where v.known_from <= lens.max_event_id and v.place in ('graph', 'near')
         )
-    $query$, vector_dims(unit)) into _found using lens, unit, depth;
-    perform set_config('hnsw.ef_search', _callers_breadth, true), set_config('hnsw.iterative_scan', _callers_scan, true);
-    return _found;
+        select array_agg(row('vector', r.card_id, r.similarity)::memdb._candidate), count(*) filter (
+            where r.similarity >= all (select min(m.similarity) from met m group by m.is_live having count(*) = _breadth)
+        ) into _found, _sure
+        from resolved r;
+
+        if cardinality(_found) >= wanted and _sure >= greatest(10, wanted / 8) then
+            return _found;
+        end if;
+        _breadth := _breadth * 3;
+    end loop;
+    return null;
+end
+$$;
+
+-- The facts of a graph's nearest vectors. A scope with few in that graph has them scanned.
+create or replace function memdb._leads(lens memdb._lens, is_live boolean, unit halfvec, wanted integer)
+returns table (fact uuid, similarity double precision)
+language plpgsql stable rows 100 as $$
+declare
+    _met bigint := 0;
+begin
+    perform from memdb.vectors v
+    where v.scope = lens.scope and v.is_live = _leads.is_live and v.place = 'graph' offset 500 limit 1;
+    if found then
+        return query select w.fact, w.similarity from memdb._walk(lens, is_live, unit, wanted) w;
+        get diagnostics _met = row_count;
+    end if;
+    if _met < wanted then
+        return query
+        select v.fact, -(v.embedding <#> unit) from memdb.vectors v
+        where v.scope = lens.scope and v.is_live = _leads.is_live and v.place = 'graph'
+        order by 2 desc limit wanted;
+    end if;
 end
 $$;

@@ -1,21 +1,29 @@
--- The visible cards up to a number of places before (negative) and after a card in its thread.
-create or replace function memdb._neighbours(
-    lens memdb._lens, thread text, valid_from timestamptz, card_id bigint, reach integer
-) returns table (card_id bigint, distance integer)
-language sql stable as $$
-    (
-        select v.card_id, -row_number() over (order by v.valid_from desc, v.card_id desc rows current row)::integer
-        from memdb._visible(lens) v
-        where v.thread = _neighbours.thread collate "C"
-          and (v.valid_from, v.card_id) < (_neighbours.valid_from, _neighbours.card_id)
-        order by v.valid_from desc, v.card_id desc limit reach
-    )
-    union all
-    (
-        select v.card_id, row_number() over (order by v.valid_from, v.card_id rows current row)::integer
-        from memdb._visible(lens) v
-        where v.thread = _neighbours.thread collate "C"
-          and (v.valid_from, v.card_id) > (_neighbours.valid_from, _neighbours.card_id)
-        order by v.valid_from, v.card_id limit reach
-    )
+-- For each of these cards, the visible ones up to a number of places before (negative) and after it in its thread.
+create or replace function memdb._neighbours(lens memdb._lens, card_ids bigint[], reach integer)
+returns table (centre_id bigint, centre_asks boolean, card_id bigint, distance integer)
+language plpgsql stable rows 100 as $$
+begin
+    return query
+    select c.id, c.asks, n.card_id, (side.direction * n.place)::integer
+    from (
+        select c.id, c.thread collate "C" as thread, c.valid_from, strpos(c.text, '?') > 0 as asks
+        from memdb.cards c
+        where c.scope = lens.scope and c.id = any (card_ids) and c.thread is not null offset 0
+    ) c,
+    lateral (values
+        (-1, array(
+            select s.card_id from memdb.spans s
+            where s.scope = lens.scope and s.thread = c.thread and (s.valid_from, s.card_id) < (c.valid_from, c.id)
+              and memdb._shows_span(lens, s)
+            order by s.valid_from desc, s.card_id desc limit reach
+        )),
+        (1, array(
+            select s.card_id from memdb.spans s
+            where s.scope = lens.scope and s.thread = c.thread and (s.valid_from, s.card_id) > (c.valid_from, c.id)
+              and memdb._shows_span(lens, s)
+            order by s.valid_from, s.card_id limit reach
+        ))
+    ) side (direction, card_ids),
+    unnest(side.card_ids) with ordinality n (card_id, place);
+end
 $$;

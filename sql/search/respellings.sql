@@ -1,32 +1,34 @@
--- For each word that the scope has never held, the closest one that it has, in case of a typo.
+-- Adds, for each word that the scope has never held, the closest one that it has, in case of a typo.
 -- They are hints: a guess may rank a card, but is no evidence that the card answers.
-create or replace function memdb._respellings(lens memdb._lens, clues memdb._clue[]) returns memdb._clue[]
+create or replace function memdb._respelled(lens memdb._lens, clues memdb._clue[]) returns memdb._clue[]
 language plpgsql stable as $$
+declare
+    _clue memdb._clue;
+    _closest text;
+    _guesses memdb._clue[];
 begin
-    return array(
-        select row('text', closest.term, 'hint')::memdb._clue
-        from unnest(clues) c,
-        lateral (
-            -- Skips from term to term among those with the same first two letters.
-            with recursive vocabulary (term) as (
-                select left(c.pattern, 2) collate "C"
-                union all
-                select (
-                    select p.term from memdb.postings p
-                    where p.scope = lens.scope and p.term > v.term and p.term < left(c.pattern, 2) || U&'\+10FFFF'
-                      and p.card_id <= lens.max_event_id
-                    order by p.term limit 1
-                )
-                from vocabulary v where v.term is not null
+    foreach _clue in array clues loop
+        continue when _clue.cards > 0 or _clue.channel <> 'text' or _clue.role = 'hint'
+            or _clue.pattern !~ '^[[:alpha:]]{5,}$';
+        -- Skips from term to term among those with the same first two letters.
+        with recursive vocabulary (is_live, term) as (
+            select is_live, left(_clue.pattern, 2) collate "C" from unnest('{f,t}'::boolean[]) is_live
+            union all
+            select v.is_live, (
+                select p.term from memdb.postings p
+                where p.scope = lens.scope and p.is_live = v.is_live and p.card_id <= lens.max_event_id
+                  and p.term > v.term and p.term < left(_clue.pattern, 2) || U&'\+10FFFF'
+                order by p.term limit 1
             )
-            select term collate "default" as term from vocabulary
-            where abs(length(term) - length(c.pattern)) <= 1 and similarity(term collate "default", c.pattern) >= 0.4
-            order by similarity(vocabulary.term collate "default", c.pattern) desc, vocabulary.term limit 1
-        ) closest
-        where c.channel = 'text' and c.role <> 'hint' and c.pattern ~ '^[[:alpha:]]{5,}$' and (
-            select p.term from memdb.postings p
-            where p.scope = lens.scope and p.term = c.pattern and p.card_id <= lens.max_event_id limit 1
-        ) is null
-    );
+            from vocabulary v where v.term is not null
+        )
+        select v.term into _closest from vocabulary v
+        where abs(length(v.term) - length(_clue.pattern)) <= 1 and similarity(v.term collate "default", _clue.pattern) >= 0.4
+        order by v.term = _clue.pattern desc, similarity(v.term collate "default", _clue.pattern) desc, v.term limit 1;
+        if _closest <> _clue.pattern then
+            _guesses := _guesses || memdb._clue_for('text', _closest, 'hint');
+        end if;
+    end loop;
+    return case when _guesses is null then clues else clues || memdb._weighed(lens, _guesses, null) end;
 end
 $$;

@@ -1,28 +1,46 @@
--- Visible cards that hold a term of the query, or its kin: a term that differs only in its last letters,
+-- Whether a posting is a visible card's, for a term or its kin: a term that differs only in its last letters,
 -- as forms of one word do where the stemmer fails (выигра, выигрыш).
-create or replace function memdb._term_matches(lens memdb._lens, clues memdb._clue[]) returns setof memdb._match
+create or replace function memdb._posts(lens memdb._lens, posting memdb.postings, term text, kin text) returns boolean
 language sql stable as $$
-    select n, card_id, valid_from,
-           frequency * (1 + 0.9) / (frequency + 0.9 * (1 - 0.75 + 0.75 * card_length / avg(card_length) over ())),
-           held::double precision
-    from (
-        select c.n::integer, p.card_id, v.valid_from, p.card_length::double precision, p.frequency,
-               -- Maria is not Mario, but a long name survives another ending: Postgres, PostgreSQL.
-               case when p.is_exact then 1 when c.role = 'name' and length(c.pattern) < 6 then 0 else 0.5 end::real as held
-        from unnest(clues) with ordinality c (channel, pattern, role, n),
+    select posting.scope = lens.scope and posting.is_live = any (memdb._shelves(lens))
+       and posting.term between coalesce(kin, term) and coalesce(kin || U&'\+10FFFF', term)
+       and (posting.term = term or length(posting.term) <= length(term) + 3 + (length(term) >= 6)::integer)
+       and memdb._shows(lens, posting.card_id, posting.valid_from, posting.until, posting.ended_by)
+$$;
+
+create or replace function memdb._frequency(posting memdb.postings, term text) returns double precision
+language sql immutable as $$
+    select posting.occurrences * case when posting.term = term then 1 else 0.5 end::double precision
+$$;
+
+-- BM25's term frequency part, with k1 = 0.9 and b = 0.75.
+create or replace function memdb._saturation(frequency double precision, relative_length double precision)
+returns double precision
+language sql immutable as $$
+    select (1 + 0.9) / (1 + 0.9 * (1 - 0.75 + 0.75 * relative_length) / frequency)
+$$;
+
+-- Which of the query's terms these cards hold.
+create or replace function memdb._term_matches(lens memdb._lens, clues memdb._clue[], card_ids bigint[])
+returns memdb._match[]
+language plpgsql stable as $$
+begin
+    lens.is_filtered := false;  -- These have passed.
+    return array(
+        select row(
+            c.ordinality, p.card_id, p.valid_from, memdb._saturation(p.frequency, p.card_length / c.length),
+            -- Maria is not Mario, but a long name survives another ending: Postgres, PostgreSQL.
+            case when p.is_exact then 1 when c.role = 'name' and length(c.pattern) < 6 then 0 else 0.5 end
+        )::memdb._match
+        from unnest(clues) with ordinality c,
         lateral (
-            select case when c.pattern ~ '^[[:alpha:]]{4,}$' then left(c.pattern, greatest(4, length(c.pattern) - 2)) end
-        ) kin (prefix),
-        lateral (
-            select p.card_id, p.card_length, bool_or(p.term = c.pattern) as is_exact,
-                   sum(p.occurrences * case when p.term = c.pattern then 1 else 0.5 end::double precision) as frequency
+            select p.card_id, p.valid_from, p.card_length,
+                   bool_or(p.term = c.pattern) as is_exact, sum(memdb._frequency(p, c.pattern)) as frequency
             from memdb.postings p
-            where p.scope = lens.scope
-              and p.term between coalesce(kin.prefix, c.pattern) and coalesce(kin.prefix || U&'\+10FFFF', c.pattern)
-              and length(p.term) <= length(c.pattern) + 3 + (length(c.pattern) >= 6)::integer
-            group by p.card_id, p.card_length
-        ) p,
-        lateral (select v.valid_from from memdb._visible(lens) v where v.card_id = p.card_id limit 1) v
-        where c.channel = 'text'
-    ) found
+            where memdb._posts(lens, p, c.pattern, c.kin) and p.card_id = any (card_ids)
+            group by p.card_id, p.valid_from, p.card_length
+        ) p
+        where c.channel = 'text' and c.cards > 0
+    );
+end
 $$;

@@ -6,12 +6,10 @@ create or replace function memdb._turns_before(
 ) returns table (card_id bigint, text text)
 language plpgsql stable set search_path from current set enable_seqscan = off set jit = off as $$
 declare
-    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id, null, since, before, kinds, tags, metadata);
+    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata);
 begin
     return query
-    select c.id, (memdb._card(_lens.scope, n.card_id)).text
-    from unnest(card_ids) wanted, memdb._card(_lens.scope, wanted) c,
-         memdb._neighbours(_lens, c.thread, c.valid_from, c.id, 1) n
+    select n.centre_id, (memdb._card(scope, n.card_id)).text from memdb._neighbours(_lens, card_ids, 1) n
     where n.distance = -1;
 end
 $$;

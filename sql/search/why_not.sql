@@ -8,19 +8,19 @@ language plpgsql stable set search_path from current as $$
 declare
     _card constant memdb.cards := memdb._existing_card(scope, card_id);
     _present constant timestamptz := coalesce(now, (memdb._clock(scope, null, max_event_id)).present);
-    _earlier constant timestamptz := (select p.as_of from memdb._period_for(query, _present, as_of, since, before) p);
-    _filtered constant memdb._lens := memdb._lens_for(
-        scope, coalesce(as_of, _present), max_event_id, _earlier, since, before, kinds, tags, metadata);
-    _lens constant memdb._lens := memdb._lens_for(
-        scope, _filtered.as_of, max_event_id, _earlier, null, null, null, null, null);
+    _earlier constant timestamptz := (memdb._period_for(query, _present, as_of, since, before)).as_of;
+    _filtered constant memdb._lens := memdb._looking_back(
+        memdb._lens_for(scope, coalesce(as_of, _present), max_event_id, since, before, kinds, tags, metadata), _earlier);
+    _lens constant memdb._lens := memdb._looking_back(
+        memdb._lens_for(scope, _filtered.as_of, max_event_id, null, null, null, null, null), _earlier);
 begin
-    if exists (select from memdb._visible(_filtered) v where v.card_id = _card.id) then
+    if memdb._is_visible(_filtered, _card.id) then
         cause := 'visible';
     elsif _card.erased_by is not null then
         select 'erased', _card.erased_by into cause, event_id;
     elsif _card.id > _lens.max_event_id then
         cause := 'after_pin';
-    elsif exists (select from memdb._visible(_lens) v where v.card_id = _card.id) then
+    elsif memdb._is_visible(_lens, _card.id) then
         cause := 'filtered';
     elsif _card.valid_from > coalesce(_earlier, _lens.as_of) then
         cause := 'not_yet_valid';

@@ -6,9 +6,8 @@ create or replace function memdb.widen(
 ) returns table (passage integer, card memdb.card)
 language plpgsql stable set search_path from current set enable_seqscan = off set jit = off as $$
 declare
-    _lens constant memdb._lens := memdb._lens_for(
-        scope, as_of, max_event_id, earlier, since, before, kinds, tags, metadata);
-    _centre memdb.cards;
+    _lens constant memdb._lens := memdb._looking_back(
+        memdb._lens_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);
     _card_id bigint;
     _window bigint[];
     _touched integer[];
@@ -24,8 +23,7 @@ begin
         exit when _windows = k;
         -- With k, a card that is already shown leaves its window to the next one.
         continue when k is not null and _card_id = any (_taken);
-        _centre := memdb._existing_card(scope, _card_id);
-        continue when not exists (select from memdb._visible(_lens) v where v.card_id = _card_id);
+        continue when not memdb._is_visible(_lens, (memdb._existing_card(scope, _card_id)).id);
         _windows := _windows + 1;
         -- Of the windows that hold the card, the one with the most that is new and well ranked, then the most central.
         with turns as materialized (
@@ -33,7 +31,7 @@ begin
                 1e-6 + coalesce((10.0 + array_position(card_ids, id)) ^ -2, 0)
             end as worth
             from (
-                select * from memdb._neighbours(_lens, _centre.thread, _centre.valid_from, _card_id, size - 1)
+                select n.card_id, n.distance from memdb._neighbours(_lens, array[_card_id], size - 1) n
                 union all
                 select _card_id, 0
             ) n (id, distance)

@@ -1,8 +1,9 @@
--- Appends a checked card and keeps the derived tables in step. The caller holds the lock.
-create or replace function memdb._append_card(card memdb.card, unit halfvec, moment timestamptz) returns memdb.card
+-- Appends a checked card, and tells which older cards' spans changed with it. The caller holds the lock.
+create or replace function memdb._append_card(inout card memdb.card, moment timestamptz, out changed_ids bigint[])
 language plpgsql as $$
 declare
     _fact uuid := memdb._hash(card.key);
+    _is_new boolean := true;
 begin
     card.recorded_at := moment;
     card.valid_from := coalesce(card.valid_from, moment);
@@ -11,20 +12,23 @@ begin
             using errcode = 'MD001', hint = 'valid_from defaults to now: give both for a fact that is already over.';
     end if;
 
-    card.id := memdb._append_event(card.scope, 'card', moment, new_fact => not exists (
-        select from memdb.cards c where c.scope = card.scope and c.fact = _fact
-    ));
+    if card.key is not null then
+        _is_new := not exists (select from memdb.cards c where c.scope = card.scope and c.fact = _fact);
+    end if;
+    card.id := memdb._append_event(card.scope, 'card', moment, _is_new, card.thread is not null);
     _fact := coalesce(_fact, lpad(to_hex(card.id), 32, '0')::uuid);
     insert into memdb.cards (scope, id, key, text, value, valid_from, valid_until, recorded_at,
                              kind, tags, metadata, importance, thread, sources, fact)
     values (card.scope, card.id, card.key, card.text, card.value, card.valid_from, card.valid_until, moment,
             card.kind, card.tags, card.metadata, card.importance, card.thread, card.sources, _fact);
 
-    perform memdb._respan(card.scope, _fact, card.valid_from, card.id, moment);
-    perform memdb._index_text(card.scope, card.id, card.text);
-    if unit is not null then
-        perform memdb._store_vector(card.scope, card.id, unit, card.id, moment);
+    if card.key is not null then
+        changed_ids := memdb._respan(card.scope, _fact, card.valid_from, card.id);
+    elsif card.valid_until is distinct from card.valid_from then
+        -- Without a key, nothing else bears on it.
+        insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)
+        values (card.scope, card.id, card.valid_from, coalesce(card.valid_until, 'infinity'), card.id,
+                _fact, card.valid_from, card.thread);
     end if;
-    return card;
 end
 $$;

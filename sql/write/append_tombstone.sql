@@ -10,7 +10,7 @@ begin
     _id := memdb._append_event(scope, case when card_id is null then 'forget' else 'retract' end, moment);
     insert into memdb.tombstones values (scope, _id, card_id, key, at, moment, reason, fact);
     -- A card that is retracted before it begins changes nothing until then.
-    perform memdb._respan(scope, fact, greatest(at, (memdb._card(scope, card_id)).valid_from), _id, moment);
+    perform memdb._restand(scope, memdb._respan(scope, fact, greatest(at, (memdb._card(scope, card_id)).valid_from), _id));
     return _id;
 end
 $$;

@@ -12,24 +12,26 @@ $$;
 -- It is an event, so that reads pinned before it stay as they were.
 create or replace function memdb._fill_vectors(scope text, card_ids bigint[], embeddings real[], embedder text)
 returns integer
-language plpgsql set search_path from current set enable_seqscan = off set jit = off as $$
+language plpgsql set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);
     _dimensions constant integer := cardinality(embeddings) / cardinality(card_ids);
-    _event_id bigint;
-    _filled integer := 0;
+    _card_ids bigint[] := '{}';
+    _units halfvec[] := '{}';
 begin
     perform memdb._adopt_embedder(embedder, _dimensions);
     for _n in 1 .. cardinality(card_ids) loop
         -- It may have been erased, or filled by another worker, while the model ran.
-        continue when (memdb._existing_card(scope, card_ids[_n])).erased_by is not null
-            or exists (select from memdb.vectors v where v.scope = _fill_vectors.scope and v.card_id = card_ids[_n]);
-        _event_id := coalesce(_event_id, memdb._append_event(scope, 'embed', _now));
-        perform memdb._store_vector(
-            scope, card_ids[_n], memdb._unit_vector(embeddings[(_n - 1) * _dimensions + 1 : _n * _dimensions]),
-            _event_id, _now);
-        _filled := _filled + 1;
+        continue when (memdb._existing_card(scope, card_ids[_n])).erased_by is not null;
+        continue when exists (select from memdb.vectors v where v.scope = _fill_vectors.scope and v.card_id = card_ids[_n]);
+        _card_ids := _card_ids || card_ids[_n];
+        _units := array_append(_units, memdb._unit_vector(embeddings[(_n - 1) * _dimensions + 1 : _n * _dimensions]));
     end loop;
-    return _filled;
+    if cardinality(_card_ids) > 0 then
+        perform memdb._store_vectors(
+            scope, memdb._standings(scope, _card_ids), _units, memdb._append_event(scope, 'embed', _now));
+    end if;
+    return cardinality(_card_ids);
 end
 $$;

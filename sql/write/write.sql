@@ -1,19 +1,16 @@
--- All of remember, and what came of it: 'created', 'superseded' (which card) or 'unchanged'.
+-- One card's checks and its entry in the journal, and what came of it: 'created', 'superseded' (which card) or
+-- 'unchanged'. The caller holds the lock, and passes the new card and changed_ids on to memdb._derive.
 create or replace function memdb._write(
-    inout card memdb.card, embedding real[], embedder text, idempotency_key text, expected_id bigint,
-    out outcome text, out superseded memdb.card
+    inout card memdb.card, idempotency_key text, expected_id bigint, moment timestamptz,
+    out outcome text, out superseded memdb.card, out changed_ids bigint[]
 )
-language plpgsql
-set search_path from current set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
+language plpgsql as $$
 declare
-    _unit constant halfvec := memdb._unit_vector(embedding);
-    _fact constant uuid := memdb._hash(card.key);
-    _now timestamptz;
     _content jsonb;
     _held memdb.card;
+    _appended record;
 begin
     card := memdb._checked_card(card);
-    _now := memdb._lock(card.scope);
     outcome := 'unchanged';
 
     if idempotency_key is not null then
@@ -26,23 +23,23 @@ begin
     end if;
 
     if expected_id is not null then
-        perform memdb._check_expected(card.scope, card.key, expected_id, _now);
-    end if;
-
-    if _unit is not null then
-        perform memdb._adopt_embedder(embedder, cardinality(embedding));
+        perform memdb._check_expected(card.scope, card.key, expected_id, moment);
     end if;
 
     if card.key is not null then
-        _held := memdb._holder(card.scope, _fact, coalesce(card.valid_from, _now));
+        _held := memdb._holder(card.scope, memdb._hash(card.key), coalesce(card.valid_from, moment));
     end if;
-    if memdb._says_the_same(card, _held) then
+    if _held.id is not null and memdb._says_the_same(card, _held) then
         card := _held;
     else
-        card := memdb._append_card(card, _unit, _now);
+        _appended := memdb._append_card(card, moment);
+        card := _appended.card;
+        changed_ids := _appended.changed_ids;
         superseded := _held;
         outcome := case when _held.id is null then 'created' else 'superseded' end;
     end if;
-    perform memdb._keep_receipt(card.scope, idempotency_key, _content, card.id);
+    if idempotency_key is not null then
+        perform memdb._keep_receipt(card.scope, idempotency_key, _content, card.id);
+    end if;
 end
 $$;

@@ -1,52 +1,167 @@
-"""A scope with enough facts for the HNSW index."""
+"""Scopes with enough facts for the graphs and for pruning: recall against an exact scan, and the work that it takes."""
 
 import numpy as np
 import psycopg
 import pytest
 
 import memdb
-from tests.support import texts
+from tests.support import ids, texts
+
+KEYS, DIMENSIONS = 2400, 16
+QUERIES = np.random.default_rng(2).normal(size=(20, DIMENSIONS))
+
+
+def versions(year, spread, keys=range(KEYS)):
+    centres = np.random.default_rng(1).normal(size=(KEYS, DIMENSIONS))
+    noise = np.random.default_rng(year).normal(size=centres.shape)
+    for key in keys:
+        yield {
+            "text": f"common {'often ' * (key % 4 == 0)}group{key % 100} word{key} year{year}",
+            "key": f"k{key}",
+            "valid_from": f"{year}-01-01",
+            # Half of the facts hardly change, and the others change a lot.
+            "embedding": centres[key] + noise[key] * (spread if key % 2 else 0.05),
+        }
 
 
 @pytest.fixture(scope="module")
-def url(server):
+def loaded(server):
     url = server.create_database(f"template {server.databases[0]}", extensions=None)
-    vectors = iter(np.random.default_rng(1).normal(size=(5000, 16)))
+    vectors = iter(np.random.default_rng(3).normal(size=(100, DIMENSIONS)))
     with memdb.connect(url, embedder=None) as db:
-        keys = [*range(3100), *range(500)]
-        db.scope("acme").remember_many(
-            {"text": f"v{n}", "key": f"k{k}", "embedding": next(vectors)} for n, k in enumerate(keys)
-        )
+        db.scope("acme").remember_many(card for year in (2001, 2002, 2003) for card in versions(year, 1))
         db.scope("acme").remember_many(
             {"text": "rare", "tags": ["rare"], "embedding": next(vectors)} for _ in range(12)
         )
-        db.scope("small").remember_many({"text": "few", "embedding": next(vectors)} for _ in range(20))
-    return url
+        db.scope("small").remember_many({"text": "few common", "embedding": next(vectors)} for _ in range(20))
+    server.admin("vacuum analyze", url)
+    return server.databases[-1]
 
 
-def test_the_index_is_used_and_agrees_with_an_exact_scan(url):
+@pytest.fixture
+def url(server, loaded):
+    return server.create_database(f"template {loaded}", extensions=None)
+
+
+@pytest.fixture
+def connection(url):
     with psycopg.connect(url) as connection:
-        mem = memdb.connect(connection, embedder=None).scope("acme")
-        live, found = set(mem.effective()), 0
-        for query in np.random.default_rng(2).normal(size=(20, 16)):
-            hits = set(mem.search("", embedding=query))
-            assert hits <= live
-            found += len(hits & set(mem.search("", embedding=query, exact_scan=True)))
-        assert found >= 198
-        assert (
-            connection.execute("select pg_stat_get_xact_numscans('memdb.vectors_graph'::regclass)").fetchone()[0] >= 20
-        )
-        assert connection.execute("show hnsw.iterative_scan").fetchone() == ("off",)
+        yield connection
 
 
-def test_k_hits_come_back_whenever_there_are_k(url):
-    with memdb.connect(url, embedder=None) as db:
-        query = [1.0] * 16
-        assert len(db.scope("acme").search("", embedding=query, k=1000)) == 1000
-        assert texts(db.scope("acme").search("", embedding=query, tags=["rare"])) == ["rare"] * 10
-        assert texts(db.scope("small").search("", embedding=query)) == ["few"] * 10
+@pytest.fixture
+def mem(connection):
+    return memdb.connect(connection, embedder=None).scope("acme")
 
 
-def test_only_live_cards_of_large_scopes_are_in_the_graph(sql):
-    tiers = sql.execute("select scope, tier, count(*) from memdb.vectors group by 1, 2 order by 1, 2").fetchall()
-    assert tiers == [("acme", "graph", 3112), ("acme", "past", 500), ("small", "flat", 20)]
+def recall(mem, **options):
+    found = 0
+    for query in QUERIES:
+        hits = mem.search("", embedding=query, **options)
+        assert len(set(hits)) == 10
+        found += len(set(hits) & set(mem.search("", embedding=query, exact_scan=True, **options)))
+    return found / (10 * len(QUERIES))
+
+
+def work(connection, search):
+    """The pages that a search touches, and its scans of each index and table."""
+    count = """
+        select relname, pg_stat_get_xact_blocks_fetched(oid), pg_stat_get_xact_numscans(oid)
+        from pg_class where relnamespace = 'memdb'::regnamespace and relkind in ('r', 'i') order by 1
+    """
+    before = connection.execute(count).fetchall()
+    search()
+    pairs = list(zip(before, connection.execute(count).fetchall(), strict=True))
+    return sum(new[1] - old[1] for old, new in pairs), {new[0] for old, new in pairs if new[2] > old[2]}
+
+
+def places(connection, scope="acme"):
+    query = "select is_live, place, count(*) from memdb.vectors where scope = %s group by 1, 2"
+    return {(is_live, place): count for is_live, place, count in connection.execute(query, [scope])}
+
+
+@pytest.mark.parametrize("as_of", [None, "2001-06-01", "2002-06-01"])
+def test_the_graphs_agree_with_an_exact_scan(mem, as_of):
+    assert recall(mem, as_of=as_of) >= 0.99
+    assert set(mem.search("", embedding=QUERIES[0], as_of=as_of, k=200)) <= set(mem.effective(as_of=as_of))
+
+
+def test_live_and_old_versions_have_a_graph_each_and_close_old_ones_share_a_node(connection):
+    found = places(connection)
+    assert found.keys() == {(True, "graph"), (False, "graph"), (False, "near")}
+    assert found[True, "graph"] == KEYS + 12
+    assert found[False, "near"] >= KEYS / 2
+    assert places(connection, "small") == {(True, "waiting"): 20}
+
+
+@pytest.mark.parametrize(
+    ("query", "options", "graphs", "most_pages"),
+    [
+        ("", {}, {"live_graph"}, 1500),
+        ("common often group7 word107", {}, {"live_graph"}, 2500),
+        ("", {"as_of": "2002-06-01"}, {"live_graph", "past_graph"}, 5000),
+    ],
+)
+def test_plans_keep_their_indexes_call_after_call(connection, mem, query, options, graphs, most_pages):
+    for vector in QUERIES[:12]:  # Past the fifth call, drivers prepare and plans turn generic.
+        pages, scanned = work(connection, lambda vector=vector: mem.search(query, embedding=vector, **options))
+        assert {name for name in scanned if name.endswith("_graph")} == graphs
+        assert not scanned & {"cards", "events", "spans", "postings", "texts", "vectors"}
+        assert pages < most_pages
+    assert connection.execute("show hnsw.iterative_scan").fetchone() == ("off",)
+
+
+def test_a_small_scope_pays_nothing_for_a_large_neighbour(connection):
+    small = memdb.connect(connection, embedder=None).scope("small")
+    pages, scanned = work(connection, lambda: small.search("few common", embedding=QUERIES[0]))
+    assert pages < 200
+    assert "live_graph" not in scanned
+
+
+def test_k_hits_come_back_whenever_there_are_k(mem):
+    assert len(mem.search("", embedding=QUERIES[0], k=1000)) == 1000
+    assert len(mem.search("", embedding=QUERIES[0], k=1000, as_of="2001-06-01")) == 1000
+    assert texts(mem.search("", embedding=QUERIES[0], tags=["rare"])) == ["rare"] * 10
+    assert texts(mem.search("common rare often", tags=["rare"])) == ["rare"] * 10
+
+
+@pytest.mark.parametrize("query", ["common often group8", "often common", "common", "word8 common year2003"])
+def test_pruning_common_terms_keeps_the_best_hits(mem, query):
+    assert [vars(hit) for hit in mem.search(query)] == [vars(hit) for hit in mem.search(query, exact_scan=True)]
+
+
+def test_a_pinned_search_is_unmoved_by_later_writes(mem):
+    pinned = mem.pinned()
+    before = [vars(hit) for hit in pinned.search("common often group8", embedding=QUERIES[0])]
+    mem.remember_many(versions(2004, 1, range(0, KEYS, 4)))
+    assert [vars(hit) for hit in pinned.search("common often group8", embedding=QUERIES[0])] == before
+
+
+def test_rows_that_await_vacuum_cost_no_recall(mem):
+    for year in (2004, 2005):
+        mem.remember_many(versions(year, 0.05, range(0, KEYS, 2)))
+    assert recall(mem) >= 0.99
+
+
+def test_many_equal_vectors_trap_no_search(connection, mem):
+    copies = mem.remember_many({"text": "ok", "embedding": QUERIES[0]} for _ in range(400))
+    assert places(connection)[True, "copy"] == 390
+    hits = mem.search("", embedding=QUERIES[0], k=410)
+    assert set(hits[:400]) == set(copies)
+    assert ids(hits[400:]) == ids(mem.search("", embedding=QUERIES[0], k=410, exact_scan=True)[400:])
+
+
+def test_an_old_version_is_found_after_the_others_are_erased(mem):
+    first, second, third = mem.history("k2")
+    mem.erase_card(first.id)
+    mem.erase_card(third.id)
+    [card] = versions(2002, 1, [2])
+    assert mem.search("", embedding=card["embedding"], as_of="2002-06-01")[0].id == second.id
+
+
+def test_a_write_to_a_long_history_costs_no_more_than_another(connection, mem):
+    mem.remember_many({"text": f"reading {n}", "key": "hot", "embedding": QUERIES[n % 20]} for n in range(1000))
+    connection.commit()
+    mem.remember("reading", key="hot")
+    hot, ordinary = (work(connection, lambda key=key: mem.remember("new reading", key=key))[0] for key in ("hot", "k1"))
+    assert hot < 2 * ordinary

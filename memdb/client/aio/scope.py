@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
-from memdb.client import bridge, statements
+from memdb.client import bridge, drafts, statements
 from memdb.client.aio import writing
 from memdb.client.aio.searching import AsyncSearch, search_arguments
 from memdb.client.aio.store import AsyncStore
@@ -73,7 +73,7 @@ class AsyncScope:
         `find_similar` reports, in `similar`, other facts that it probably repeats or contradicts. It merges nothing.
         """
         arguments = locals()
-        draft = {name: arguments[name] for name in statements.DRAFT_FIELDS}
+        draft = {name: arguments[name] for name in drafts.FIELDS}
         store, similar = self._writable(), []
         if find_similar:  # first, so that a failure here leaves nothing written
             search = await self._search(

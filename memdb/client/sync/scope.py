@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
-from memdb.client import bridge, statements
+from memdb.client import bridge, drafts, statements
 from memdb.client.arguments import Time, as_items, as_text, as_time
 from memdb.client.failures import located
 from memdb.client.messages import message_as_card
@@ -74,7 +74,7 @@ class Scope:
         `find_similar` reports, in `similar`, other facts that it probably repeats or contradicts. It merges nothing.
         """
         arguments = locals()
-        draft = {name: arguments[name] for name in statements.DRAFT_FIELDS}
+        draft = {name: arguments[name] for name in drafts.FIELDS}
         store, similar = self._writable(), []
         if find_similar:  # first, so that a failure here leaves nothing written
             search = self._search(as_text("text", text)[:LONGEST_QUERY], {"embedding": embedding, "read_time": False})

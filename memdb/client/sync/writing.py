@@ -5,11 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
-import psycopg
-
-from memdb.client import bridge, embedding, statements
+from memdb.client import bridge, drafts, embedding, statements
 from memdb.client.arguments import as_items, as_text
-from memdb.client.failures import located, translated
+from memdb.client.failures import located, located_in_batch
 from memdb.client.sync.store import Runner, Store
 from memdb.errors import InvalidInputError
 from memdb.results import Remembered
@@ -25,39 +23,35 @@ def remember_all(
     def blame(index: int) -> AbstractContextManager[None]:
         return located(place(index)) if place else nullcontext()
 
-    drafts, texts = [], []
+    given, texts = [], []
     for index, card in enumerate(as_items("cards", cards)):
         with blame(index):
             if not isinstance(card, Mapping):
                 raise InvalidInputError(f"a card must be a dict, not {type(card).__name__}")
             texts.append(as_text("text", card.get("text")))
-            drafts.append(dict(card))
+            given.append(card)
 
     store.require_schema()
-    if store.embedder and drafts:
-        given = [draft.get("embedding") for draft in drafts]
-        vectors = bridge.blocking(embedding.document_vectors, store.embedder, texts, given)
-        for draft, vector in zip(drafts, vectors, strict=True):
-            draft["embedding"] = vector
+    vectors: list[Any] = [card.get("embedding") for card in given]
+    if store.embedder and given:
+        vectors = bridge.blocking(embedding.document_vectors, store.embedder, texts, vectors)
 
-    writes = []
-    for index, draft in enumerate(drafts):
+    ready = []
+    for index, (card, vector) in enumerate(zip(given, vectors, strict=True)):
         with blame(index):
-            writes.append(statements.write(scope, draft, store.embedder.name if store.embedder else None))
+            ready.append(drafts.draft({**card, "embedding": vector}))
+    model, deferred = store.embedder.name if store.embedder else None, len(ready) > drafts.BATCH
 
     def write_all(runner: Runner) -> list[Remembered]:
         written: list[Remembered] = []
-        try:
-            for write in writes:
-                written.append(runner.one(write))
-        except psycopg.errors.OperationalError:  # not the card's fault, and perhaps worth a retry
-            raise
-        except psycopg.Error:
-            with blame(len(written)), translated():
-                raise
+        for start in range(0, len(ready), drafts.BATCH):
+            with located_in_batch(place, start):
+                written += runner.all(drafts.write(scope, ready[start : start + drafts.BATCH], model, deferred))
+        if deferred:
+            runner.all(drafts.settle(scope, len(ready)))
         return written
 
-    return store.run(write_all, single=len(writes) == 1)
+    return store.run(write_all, single=not deferred)
 
 
 def fill_vectors(store: Store, scope: str, progress: Callable[[int], object] | None) -> int:

@@ -17,34 +17,59 @@ create table memdb.spans (
 create index spans_by_fact on memdb.spans (scope, fact, known_until, until);
 create index spans_by_thread on memdb.spans (scope, thread, valid_from, card_id) where thread is not null;
 
--- The inverted index behind BM25. A GIN index could not give a term's frequency without reading each card.
-create table memdb.postings (
-    scope       text collate "C" not null,
-    term        text collate "C" not null,
-    card_id     bigint not null,
-    occurrences integer not null,
-    card_length integer not null,
-    primary key (scope, term, card_id) include (occurrences, card_length)
+-- A card's spans in short. Postings and vectors carry a copy, so that a search seldom needs a join.
+create type memdb._standing as (
+    card_id    bigint,
+    fact       uuid,
+    is_live    boolean,      -- false once only a read of the past can see the card
+    valid_from timestamptz,
+    until      timestamptz,  -- it holds from valid_from until then; null if only the spans can tell
+    ended_by   bigint        -- the event that set until: under an earlier pin, the card has no end
 );
 
--- Each card's text as the substring channel compares it.
-create table memdb.folded_texts (
+-- The inverted index behind BM25. A GIN index could not give a term's frequency without reading each card.
+create table memdb.postings (
+    card_id     bigint not null,
+    valid_from  timestamptz not null,
+    until       timestamptz,
+    ended_by    bigint not null,
+    occurrences smallint not null,
+    card_length smallint not null,
+    is_live     boolean not null,
+    scope       text collate "C" not null,
+    term        text collate "C" not null,
+    primary key (scope, is_live, term, card_id) include (valid_from, until, ended_by, occurrences, card_length)
+) with (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_insert_scale_factor = 0.02);  -- for index-only scans
+
+-- Each card's text as the substring channel compares it, and the terms under which it is posted.
+create table memdb.texts (
     scope   text collate "C" not null,
     card_id bigint not null,
     folded  text not null,
+    terms   text[] not null,
     primary key (scope, card_id)
 );
-create index folded_texts_by_trigram on memdb.folded_texts using gin (folded gin_trgm_ops);
+-- Every substring search reads the whole pending list.
+create index texts_by_trigram on memdb.texts using gin (folded gin_trgm_ops) with (gin_pending_list_limit = 512);
 
--- Unit vectors. Tier 'graph' is in the HNSW index, which is made once the dimensions are known;
--- 'flat' is scanned exactly; 'past' can only be effective for a read of the past.
+-- Unit vectors. sql/graph/place.sql explains the places, and sql/graph/build.sql adds the HNSW indexes.
 create table memdb.vectors (
     scope      text collate "C" not null,
     card_id    bigint not null,
+    fact       uuid not null,
+    is_live    boolean not null,
+    valid_from timestamptz not null,
+    until      timestamptz,
+    ended_by   bigint not null,
     known_from bigint not null,
-    tier       text not null check (tier in ('flat', 'graph', 'past')),
+    place      text collate "C" not null check (place in ('waiting', 'graph', 'copy', 'near')),
     embedding  halfvec not null,
     primary key (scope, card_id)
 );
 alter table memdb.vectors alter embedding set storage main;
-create index vectors_flat on memdb.vectors (scope, card_id) where tier = 'flat';
+create index vectors_by_place on memdb.vectors (scope, is_live, place);
+create index vectors_by_digest on memdb.vectors (sha256(halfvec_send(embedding)), scope) where place = 'graph';
+create index vectors_by_fact on memdb.vectors (fact, scope, card_id) where place = 'graph' and not is_live;
+
+-- What the HNSW indexes hold. Building them replaces it with a cast that names the dimensions.
+create function memdb._point(embedding halfvec) returns halfvec language sql immutable as 'select embedding';

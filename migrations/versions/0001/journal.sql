@@ -15,6 +15,7 @@ create table memdb.events (
     id          bigint not null,
     recorded_at timestamptz not null,
     facts       bigint not null,  -- keys and unkeyed cards so far: the scope's size under any pin, in one probe
+    has_threads boolean not null,
     type        text not null,
     recorded_by text not null default session_user,
     primary key (scope, id)

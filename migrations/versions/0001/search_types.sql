@@ -5,21 +5,29 @@ create type memdb._lens as (
     scope        text,
     as_of        timestamptz,
     max_event_id bigint,
-    facts        bigint,
-    is_latest    boolean,      -- not pinned, and not before the last write: only live cards can be visible
+    present      timestamptz,  -- what as_of defaults to
     earlier      timestamptz,  -- a time named in the query: the version that held then stands in for today's
     since        timestamptz,
     before       timestamptz,
+    is_filtered  boolean,      -- by any of the next three
     kinds        text[],
     tags         text[],
-    metadata     jsonb
+    metadata     jsonb,
+    is_latest    boolean,      -- neither clock is before the last write: only live cards can be visible
+    is_pinned    boolean,
+    facts        bigint,
+    has_threads  boolean
 );
 
 -- One thing to look for, taken from the query.
 create type memdb._clue as (
-    channel text,  -- 'text' for a term, 'substring' for a needle
+    channel text,              -- 'text' for a term, 'substring' for a needle
     pattern text,
-    role    text   -- 'name' or 'word' count as evidence; a 'phrase' or a 'hint' only ranks
+    role    text,              -- 'name' or 'word' count as evidence; a 'phrase' or a 'hint' only ranks
+    kin     text,              -- terms that start so count as other forms of this one
+    cards   integer,           -- how many visible cards hold it
+    length  double precision,  -- and their mean length, in terms
+    weight  double precision   -- its inverse document frequency
 );
 
 -- A visible card that holds a clue.

@@ -1,0 +1,16 @@
+-- Brings postings and vectors up to date after cards were appended, and the spans of others changed with them.
+-- With deferred, more is to come in this transaction, and the caller will settle the graph at the end.
+create or replace function memdb._derive(
+    scope text, new_ids bigint[], units halfvec[], changed_ids bigint[], deferred boolean default false
+) returns void
+language plpgsql as $$
+declare
+    _new constant memdb._standing[] := memdb._standings(scope, new_ids);
+begin
+    if cardinality(changed_ids) > 0 then
+        perform memdb._restand(scope, changed_ids, deferred);
+    end if;
+    perform memdb._index_texts(scope, _new);
+    perform memdb._store_vectors(scope, _new, units, null, deferred);
+end
+$$;

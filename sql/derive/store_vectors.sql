@@ -1,0 +1,28 @@
+-- Units run in parallel with cards, and may be null. They are known from an event, by default the card's own.
+create or replace function memdb._store_vectors(
+    scope text, cards memdb._standing[], units halfvec[], event_id bigint, deferred boolean default false
+) returns void
+language plpgsql as $$
+declare
+    _uses_graph constant boolean := memdb._uses_graph(scope, deferred);
+    _card memdb._standing;
+    _unit halfvec;
+    _place text;
+    _n integer := 0;
+begin
+    -- One by one, since a vector's place depends on those before it.
+    foreach _card in array cards loop
+        _n := _n + 1;
+        _unit := units[_n];
+        continue when _unit is null;
+        _place := case when _uses_graph then memdb._place(scope, _card.fact, _card.is_live, _unit) else 'waiting' end;
+        insert into memdb.vectors
+        values (scope, _card.card_id, _card.fact, _card.is_live, _card.valid_from, _card.until, _card.ended_by,
+                coalesce(event_id, _card.card_id), _place, _unit);
+    end loop;
+    -- A scope that has grown large moves into the graph a little with each write, so that no write stalls.
+    if _uses_graph and _place is not null and not deferred then
+        perform memdb._settle(scope, 2 * _n, patient => false);
+    end if;
+end
+$$;

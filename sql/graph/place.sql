@@ -1,0 +1,76 @@
+-- Below this many facts an exact scan is as quick as HNSW, and writes need not pay for the graph.
+create or replace function memdb._is_large(facts bigint) returns boolean
+language sql immutable as $$
+    select facts >= 2000
+$$;
+
+-- Whether a write puts vectors in their place at once. One that is deferred does so only while that costs nothing:
+-- the versions that it goes on to supersede need never enter the live graph.
+create or replace function memdb._uses_graph(scope text, deferred boolean) returns boolean
+language plpgsql stable as $$
+begin
+    return not (deferred and memdb._has_graphs()) and exists (
+        select from (select e.facts from memdb.events e where e.scope = _uses_graph.scope order by e.id desc limit 1) e
+        where memdb._is_large(e.facts)
+    );
+end
+$$;
+
+-- Where a vector of a large scope belongs. Until it gets there it is 'waiting', and every search scans it.
+--   graph  In HNSW. Live cards have a graph to themselves, since old versions would use up its candidates.
+--   near   An old version so close to another of its fact in the graph that finding that one will do.
+--   copy   Scanned: HNSW keeps ten equal vectors in one node, but more of them trap a search.
+create or replace function memdb._place(scope text, fact uuid, is_live boolean, unit halfvec) returns text
+language plpgsql stable as $$
+declare
+    _digest constant bytea := sha256(halfvec_send(unit));
+begin
+    if not is_live then
+        perform from (
+            select v.embedding from memdb.vectors v
+            where v.fact = _place.fact and v.scope = _place.scope and v.place = 'graph' and not v.is_live
+            order by v.card_id desc limit 16
+        ) version
+        where -(version.embedding <#> unit) >= 0.92;
+        if found then
+            return 'near';
+        end if;
+    end if;
+    perform from (
+        select v.scope, v.is_live from memdb.vectors v
+        where sha256(halfvec_send(v.embedding)) = _digest and v.scope = _place.scope and v.place = 'graph'
+        order by sha256(halfvec_send(v.embedding)) offset 0
+    ) twin
+    where twin.is_live = _place.is_live offset 9;
+    return case when found then 'copy' else 'graph' end;
+end
+$$;
+
+-- Moves up to so many waiting vectors of a large scope to their place, and returns how many. The caller holds the lock.
+create or replace function memdb._settle(scope text, most bigint, patient boolean) returns bigint
+language plpgsql
+set search_path from current set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
+declare
+    _vector memdb.vectors;
+    _card_id bigint;
+    _moved bigint := 0;
+begin
+    if not memdb._uses_graph(scope, deferred => false) then
+        return 0;
+    end if;
+    foreach _card_id in array array(
+        select v.card_id from memdb.vectors v
+        where v.scope = _settle.scope and v.is_live = any ('{f,t}') and v.place = 'waiting'
+        order by v.is_live desc limit most
+    ) loop
+        select * into _vector from memdb.vectors v where v.scope = _settle.scope and v.card_id = _card_id;
+        _vector.place := memdb._place(scope, _vector.fact, _vector.is_live, _vector.embedding);
+        update memdb.vectors v set place = _vector.place where v.scope = _settle.scope and v.card_id = _card_id;
+        _moved := _moved + 1;
+    end loop;
+    if not memdb._has_graphs() then
+        perform memdb._build_graphs(patient);
+    end if;
+    return _moved;
+end
+$$;

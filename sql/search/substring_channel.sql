@@ -1,0 +1,59 @@
+create or replace function memdb._substring_channel(
+    clues memdb._clue[], matches memdb._match[], depth integer, favoured tstzrange
+) returns memdb._candidate[]
+language plpgsql immutable as $$
+begin
+    return array(
+        select row('substring', card_id, score)::memdb._candidate
+        from (
+            select m.card_id,
+                   memdb._rounded(sum(clues[m.clue].weight * m.strength * memdb._timeliness(m.valid_from, favoured))) as score
+            from unnest(matches) m
+            group by m.card_id
+        ) scored
+        order by score desc, card_id desc limit depth
+    );
+end
+$$;
+
+-- Visible cards that contain a needle. Both sides are folded, so LIKE is ILIKE.
+-- Planned for each needle: the trigram index suits a large scope, the primary key a small one.
+create or replace function memdb._needle_matches(lens memdb._lens, clue integer, needle text) returns memdb._match[]
+language plpgsql stable set plan_cache_mode = force_custom_plan set enable_bitmapscan = on as $$
+declare
+    _scope constant text := lens.scope;
+    _like constant text := '%' || replace(replace(replace(needle, '\', '\\'), '%', '\%'), '_', '\_') || '%';
+begin
+    return array(
+        select row(
+            clue, m.card_id, m.valid_from, case when whole then 1 else 0.4 end,
+            -- A long needle is no accident inside a longer word: think of a short hash in a full one.
+            (whole or length(needle) >= 7)::integer
+        )::memdb._match
+        from (
+            select t.card_id, s.valid_from, whole, bool_or(whole) over () as some_whole
+            from memdb.texts t,
+            lateral (
+                select s.valid_from from memdb.spans s
+                where s.scope = _scope and s.card_id = t.card_id and memdb._shows_span(lens, s) limit 1
+            ) s,
+            memdb._stands_whole(needle, t.folded) whole
+            where t.scope = _scope and t.folded like _like
+        ) m
+        -- Where #517 is there, #5170 is only another number.
+        where whole or not (some_whole and needle ~ '\d$')
+    );
+end
+$$;
+
+-- Whether a needle occurs other than inside a longer word or number, as #517 does in #5170.
+create or replace function memdb._stands_whole(needle text, folded text) returns boolean
+language sql immutable as $$
+    select needle ~ memdb._unspaced() or exists (
+        select from (
+            select lag(right(piece, 1)) over (order by n), left(piece, 1)
+            from string_to_table(folded, needle) with ordinality p (piece, n)
+        ) around (before, after)
+        where before || left(needle, 1) !~ '^[[:alnum:]]{2}$' and right(needle, 1) || after !~ '^[[:alnum:]]{2}$'
+    )
+$$;

@@ -1,0 +1,69 @@
+-- The best cards by BM25. In a large scope only the rarer terms find cards, and the common ones then add to their scores.
+create or replace function memdb._text_channel(
+    lens memdb._lens, clues memdb._clue[], depth integer, exact_scan boolean, favoured tstzrange
+) returns memdb._candidate[]
+language plpgsql stable as $$
+declare
+    _rarer memdb._clue[];
+    _common memdb._clue[];
+    _found memdb._candidate[];
+begin
+    if memdb._is_large(lens.facts) and not exact_scan then
+        select array_agg(clue) filter (where is_rare), array_agg(clue) filter (where not is_rare) into _rarer, _common
+        from (
+            select c as clue, sum(c.cards) over rarest_first <= greatest(2000, c.cards + 3 * depth) as is_rare
+            from unnest(clues) c
+            where c.channel = 'text'
+            window rarest_first as (order by c.cards, c.pattern collate "C" rows unbounded preceding)
+        ) terms;
+    end if;
+    if _common is not null then
+        _found := memdb._bm25(lens, _rarer, 2 * depth, favoured);
+    end if;
+    if coalesce(cardinality(_found), 0) < depth then
+        return memdb._bm25(lens, clues, depth, favoured);
+    end if;
+
+    return array(
+        select row('text', card_id, memdb._rounded(sum(score)))::memdb._candidate
+        from (
+            select f.card_id, f.score from unnest(_found) f
+            union all
+            select m.card_id, _common[m.clue].weight * m.strength * memdb._timeliness(m.valid_from, favoured)
+            from unnest(memdb._term_matches(lens, _common, array(select f.card_id from unnest(_found) f))) m
+        ) parts
+        group by card_id
+        order by memdb._rounded(sum(score)) desc, card_id desc limit depth
+    );
+end
+$$;
+
+create or replace function memdb._bm25(lens memdb._lens, clues memdb._clue[], depth integer, favoured tstzrange)
+returns memdb._candidate[]
+language plpgsql stable as $$
+declare
+    _unfiltered memdb._lens := lens;
+begin
+    _unfiltered.is_filtered := false;  -- Filters read the card, so they come last, and stop when enough have passed.
+    return array(
+        select row('text', card_id, score)::memdb._candidate
+        from (
+            select p.card_id, memdb._rounded(sum(
+                c.weight * memdb._saturation(p.frequency, p.card_length / c.length) * memdb._timeliness(p.valid_from, favoured)
+            )) as score
+            from unnest(clues) c,
+            lateral (
+                select p.card_id, p.valid_from, p.card_length, sum(memdb._frequency(p, c.pattern)) as frequency
+                from memdb.postings p
+                where memdb._posts(_unfiltered, p, c.pattern, c.kin)
+                group by p.card_id, p.valid_from, p.card_length
+            ) p
+            where c.channel = 'text' and c.cards > 0
+            group by p.card_id
+            order by score desc, p.card_id desc limit case when not lens.is_filtered then depth end
+        ) scored
+        where not lens.is_filtered or memdb._passes_filters(lens, card_id)
+        order by score desc, card_id desc limit depth
+    );
+end
+$$;

@@ -1,0 +1,56 @@
+-- Remember for a JSON array of cards, which shares the cost of indexing them. A card with "dimensions" takes that
+-- many numbers from embeddings. An error's detail is the index of its card. memdb._derive explains deferred.
+create or replace function memdb._remember_many(
+    scope text, cards text, embeddings real[] default null, embedder text default null, deferred boolean default false
+) returns table (outcome text, card memdb.card, superseded memdb.card)
+language plpgsql set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+    _now timestamptz := memdb._lock(scope);
+    _index integer := 0;
+    _draft jsonb;
+    _dimensions integer;
+    _adopted integer;
+    _taken integer := 0;
+    _unit halfvec;
+    _written record;
+    _new_ids bigint[] := '{}';
+    _units halfvec[] := '{}';
+    _changed_ids bigint[] := '{}';
+    _hint text;
+begin
+    begin
+        for _draft in select jsonb_array_elements(cards::jsonb) loop
+            _dimensions := _draft ->> 'dimensions';
+            _unit := memdb._unit_vector(embeddings[_taken + 1 : _taken + _dimensions]);
+            _taken := _taken + coalesce(_dimensions, 0);
+            if _unit is not null and _dimensions is distinct from _adopted then
+                perform memdb._adopt_embedder(embedder, _dimensions);
+                _adopted := _dimensions;
+            end if;
+
+            card := jsonb_populate_record(null::memdb.card, _draft);
+            card.scope := scope;
+            _now := greatest(_now, clock_timestamp());
+            _written := memdb._write(card, _draft ->> 'idempotency_key', (_draft ->> 'expected_id')::bigint, _now);
+            outcome := _written.outcome;
+            card := _written.card;
+            superseded := _written.superseded;
+            return next;
+
+            if outcome <> 'unchanged' then
+                _new_ids := _new_ids || card.id;
+                _units := array_append(_units, _unit);
+                _changed_ids := _changed_ids || _written.changed_ids;
+            end if;
+            _index := _index + 1;
+        end loop;
+    exception when others then
+        get stacked diagnostics _hint = pg_exception_hint;
+        raise exception using errcode = sqlstate, message = sqlerrm, hint = _hint, detail = _index;
+    end;
+    if cardinality(_new_ids) > 0 then
+        perform memdb._derive(scope, _new_ids, _units, _changed_ids, deferred);
+    end if;
+end
+$$;
