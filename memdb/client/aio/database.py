@@ -7,9 +7,10 @@ from typing import Self, Unpack
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
 from memdb.client.aio import preflight
+from memdb.client.aio.replica import AsyncReplica
 from memdb.client.aio.scope import AsyncScope
 from memdb.client.aio.searching import search_arguments
-from memdb.client.aio.sources import AsyncPoolSource, borrow
+from memdb.client.aio.sources import AsyncPoolSource, borrow, joins_transactions
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
@@ -34,6 +35,7 @@ class AsyncDatabase:
         pool_size: int,
         check: bool = True,
         self_migrating: bool = False,
+        read_url: str | None = None,
     ) -> Self:
         model, pin = embedder_from(embedder), Pin.from_environment()
         if target is None or isinstance(target, str):
@@ -41,6 +43,11 @@ class AsyncDatabase:
             url = await bridge.async_blocking(resolve_url, target)
             with translated():
                 database = cls(AsyncStore(await AsyncPoolSource.open(url, pool_size), model, pin))
+        elif read_url and joins_transactions(target):
+            raise InvalidInputError(
+                "read_url cannot go with a connection or a session, since reads stay in its transaction",
+                "Pass a URL, a pool or an engine.",
+            )
         else:
             database = cls(AsyncStore(borrow(target), model, pin))
         try:
@@ -48,6 +55,8 @@ class AsyncDatabase:
                 await database.migrate()
             if check:
                 await preflight.cheap_checks(database._store)
+            if read_url:
+                database._store.router = await AsyncReplica.open(database._store, read_url, pool_size)
         except BaseException:
             await database.close()
             raise
@@ -67,7 +76,8 @@ class AsyncDatabase:
         return self._store.embedder
 
     async def close(self) -> None:
-        """Close memdb's own pool. A connection, pool or engine of the caller's stays open."""
+        """Close memdb's own pools. A connection, pool or engine of the caller's stays open."""
+        await self._store.router.close()
         await self._store.source.close()
 
     def scope(self, name: str) -> AsyncScope:
@@ -77,7 +87,9 @@ class AsyncDatabase:
 
     async def scopes(self, prefix: str | None = None) -> list[ScopeSummary]:
         pin = self._store.pin.max_event_id
-        return await self._store.all(statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin))
+        # No one scope's head tells whether a replica has everything under a pin.
+        store = self._store.reader(prefix=prefix or "") if pin is None else self._store
+        return await store.all(statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin))
 
     async def search_scopes(
         self,
@@ -93,7 +105,7 @@ class AsyncDatabase:
         scopes = as_items("scopes", scopes)
         given = [None] * len(scopes) if max_event_ids is None else as_items("max_event_ids", max_event_ids)
         pins = [ceiling(pin) for pin in given]
-        return await self._store.all(
+        return await self._store.reader(list(zip(scopes, pins, strict=False))).all(
             statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins)
         )
 

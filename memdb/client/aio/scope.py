@@ -74,19 +74,20 @@ class AsyncScope:
         """
         arguments = locals()
         draft = {name: arguments[name] for name in statements.DRAFT_FIELDS}
-        store, similar = self._writable(), []
+        self._writable()  # A pinned scope refuses before any search.
+        similar = []
         if find_similar:  # first, so that a failure here leaves nothing written
             search = await self._search(
                 as_text("text", text)[:LONGEST_QUERY], {"embedding": embedding, "read_time": False}
             )
             similar = await search.similar()
-        [card] = await writing.remember_all(store, self.name, [draft])
+        [card] = await self._remember_all([draft])
         others = tuple(hit for hit in similar if hit.id != card.id and (key is None or hit.key != key))
         return replace(card, similar=others) if others else card
 
     async def remember_many(self, cards: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Append cards, each a dict of `remember`'s arguments, in one transaction."""
-        return await writing.remember_all(self._writable(), self.name, cards, "cards[{}]".format)
+        return await self._remember_all(cards, "cards[{}]".format)
 
     async def add_messages(self, thread: str, messages: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Append turns of a conversation: dicts with `speaker` (or `role`), `text` (or `content`) and perhaps `at`."""
@@ -94,7 +95,7 @@ class AsyncScope:
         for index, message in enumerate(as_items("messages", messages)):
             with located(f"messages[{index}]"):
                 cards.append(message_as_card(message, as_text("thread", thread)))
-        return await writing.remember_all(self._writable(), self.name, cards, "messages[{}]".format)
+        return await self._remember_all(cards, "messages[{}]".format)
 
     async def retract(
         self, card_id: int, *, at: Time | None = None, reason: str | None = None, idempotency_key: str | None = None
@@ -120,41 +121,49 @@ class AsyncScope:
 
     async def embed(self, *, progress: Callable[[int], object] | None = None) -> int:
         """Give a vector to each card that lacks one, and return how many. `progress` gets each batch's size."""
-        return await writing.fill_vectors(self._writable(), self.name, progress)
+        store = self._writable()
+        try:
+            return await writing.fill_vectors(store, self.name, progress)
+        finally:
+            store.router.wrote(self.name, None)
 
     async def get(self, key: str, *, as_of: Time | None = None, max_event_id: int | None = None) -> Card | None:
         clocks = self._pin.clocks(as_of, max_event_id)
-        return next(iter(await self._store.all(statements.rows(Card, "get", scope=self.name, key=key, **clocks))), None)
+        cards = await self._reader(max_event_id).all(statements.rows(Card, "get", scope=self.name, key=key, **clocks))
+        return next(iter(cards), None)
 
     async def effective(self, *, as_of: Time | None = None, max_event_id: int | None = None) -> AsyncIterator[Card]:
         """Every card that holds, oldest first. They come in pages, and no connection is kept in between."""
         clocks = self._pin.clocks(as_of, max_event_id)
-        ids = await self._store.one(statements.select(_EFFECTIVE_IDS, statements.first, scope=self.name, **clocks))
+        reader = self._reader(max_event_id)
+        ids = await reader.one(statements.select(_EFFECTIVE_IDS, statements.first, scope=self.name, **clocks))
         for start in range(0, len(ids), PAGE):
             page = statements.select(
                 _CARDS, statements.reader(Card), scope=self.name, card_ids=ids[start : start + PAGE]
             )
-            for card in await self._store.all(page):
+            for card in await reader.all(page):
                 yield card
 
     async def history(self, key: str, *, max_event_id: int | None = None) -> list[Event]:
         """A fact's versions and tombstones, in the order in which they take effect."""
         pin = self._pin.ceiling(max_event_id)
-        return await self._store.all(statements.rows(Event, "history", scope=self.name, key=key, max_event_id=pin))
+        return await self._reader(pin).all(
+            statements.rows(Event, "history", scope=self.name, key=key, max_event_id=pin)
+        )
 
     async def changes(
         self, after: int = 0, *, max_event_id: int | None = None, max_events: int | None = None
     ) -> list[Event]:
         """The events after an id, in commit order."""
         pin = self._pin.ceiling(max_event_id)
-        return await self._store.all(
+        return await self._reader(pin).all(
             statements.rows(Event, "changes", scope=self.name, after=after, max_event_id=pin, max_events=max_events)
         )
 
     async def head(self, recorded_at: Time | None = None) -> int:
         """The newest event's id (by `recorded_at`, if given), or 0."""
         head = statements.scalar("head", scope=self.name, recorded_at=recorded_at, max_event_id=self.max_event_id)
-        return int(await self._store.one(head))
+        return int(await self._reader().one(head))
 
     async def search(
         self, query: str, *, rerank: bool | Reranker = False, **options: Unpack[SearchOptions]
@@ -195,7 +204,7 @@ class AsyncScope:
         """The evidence that an answer needs here with this embedder, unless an argument or the environment says."""
         model = self._store.embedder and self._store.embedder.name
         stored = statements.scalar("threshold", scope=self.name, embedder=model, max_event_id=self.max_event_id)
-        return float(await self._store.one(stored))
+        return float(await self._reader().one(stored))
 
     async def set_threshold(self, threshold: float | None) -> int:
         """Store a threshold for this scope and embedder; None restores the default. Returns the event's id."""
@@ -205,7 +214,8 @@ class AsyncScope:
     async def pinned(self, max_event_id: int | None = None, as_of: Time | None = None) -> "AsyncScope":
         """A read-only scope that later writes cannot change: by default, at this head and this moment."""
         ceiling = self._pin.ceiling(max_event_id)
-        head, present = await self._store.one(statements.select(_PRESENT, tuple, scope=self.name, max_event_id=ceiling))
+        clock = statements.select(_PRESENT, tuple, scope=self.name, max_event_id=ceiling)
+        head, present = await self._reader(ceiling).one(clock)
         pin = Pin(
             max_event_id=head if ceiling is None else ceiling,
             as_of=self._pin.as_of if as_of is None else as_time("as_of", as_of),
@@ -214,10 +224,31 @@ class AsyncScope:
         return AsyncScope(self._store, self.name, pin, read_only=True)
 
     async def _search(self, query: str, options: SearchOptions) -> AsyncSearch:
-        return AsyncSearch(self._store, self.name, await search_arguments(self._store, self._pin, query, options))
+        arguments = await search_arguments(self._store, self._pin, query, options)
+        return AsyncSearch(self._reader(arguments["max_event_id"]), self.name, arguments)
+
+    async def _remember_all(
+        self, cards: Iterable[Mapping[str, Any]], place: Callable[[int], str] | None = None
+    ) -> list[Remembered]:
+        store, event_id = self._writable(), None
+        try:
+            written = await writing.remember_all(store, self.name, cards, place)
+            # A no-op returns an old id, though a later event may be what made it a no-op.
+            if written and written[-1].outcome != "unchanged":
+                event_id = max(card.id for card in written)
+            return written
+        finally:  # A write that failed may have committed all the same, or met a version that the caller will ask for.
+            store.router.wrote(self.name, event_id)
 
     async def _change(self, function: str, **arguments: object) -> int:
-        return int(await self._writable().one(statements.scalar(function, scope=self.name, **arguments)))
+        store = self._writable()
+        try:
+            return int(await store.one(statements.scalar(function, scope=self.name, **arguments)))
+        finally:
+            store.router.wrote(self.name, None)
+
+    def _reader(self, max_event_id: int | None = None) -> AsyncStore:
+        return self._store.reader([(self.name, self._pin.ceiling(max_event_id))])
 
     def _writable(self) -> AsyncStore:
         if self._read_only:

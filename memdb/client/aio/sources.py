@@ -114,6 +114,11 @@ def borrow(target: object) -> AsyncSource:
     )
 
 
+def joins_transactions(target: object) -> bool:
+    """True of a connection or a session; false of a pool or an engine."""
+    return hasattr(target, "commit")
+
+
 async def _begun(connection: AsyncConnection[Any]) -> AsyncConnection[Any]:
     # On an idle connection, psycopg's transaction() would commit where a savepoint is meant.
     if not connection.autocommit and connection.info.transaction_status == TransactionStatus.IDLE:

@@ -1,8 +1,8 @@
 """Runs statements: whole or not at all, retried where that is safe, and with errors translated."""
 
 import random
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
@@ -20,6 +20,7 @@ from memdb.embedders import Embedder
 from memdb.schema import revision
 
 T = TypeVar("T")
+Pins = Sequence[tuple[str, int | None]]  # scopes, each with the max_event_id that it is read at
 
 ATTEMPTS = 12
 
@@ -48,6 +49,24 @@ class AsyncRunner:
         return next(iter(await self.all(statements.script(revision.LEDGER))), None)
 
 
+class AsyncRouter:
+    """Chooses the server for a read. This one has no replica, and so no choice."""
+
+    def reader(self, store: "AsyncStore", pins: Pins, prefix: str | None = None) -> "AsyncStore":
+        """The store for one read of the scopes in `pins`, or of all those under a `prefix`."""
+        return store
+
+    def wrote(self, scope: str, event_id: int | None) -> None:
+        """Later reads of the scope must see this event. None stands for the scope's head on the primary."""
+
+    @contextmanager
+    def transaction(self) -> Iterator["AsyncRouter"]:
+        yield self
+
+    async def close(self) -> None:
+        pass
+
+
 @dataclass
 class AsyncStore:
     """What a database and its scopes share."""
@@ -56,6 +75,10 @@ class AsyncStore:
     embedder: Embedder | None
     pin: Pin = field(default_factory=Pin.from_environment)
     schema_is_current: bool = False
+    router: AsyncRouter = field(default_factory=AsyncRouter)
+
+    def reader(self, pins: Pins = (), prefix: str | None = None) -> "AsyncStore":
+        return self.router.reader(self, pins, prefix)
 
     async def all(self, statement: Statement[T]) -> list[T]:
         await self.require_schema()
@@ -89,10 +112,10 @@ class AsyncStore:
 
     @asynccontextmanager
     async def transaction(self, *, keep: bool = True, join: bool = True) -> AsyncIterator["AsyncStore"]:
-        with translated():
+        with translated(), self.router.transaction() as router:
             async with self.source.connection(join) as connection, connection.transaction(force_rollback=not keep):
                 source = AsyncConnectionSource(connection)
                 try:
-                    yield replace(self, source=source)
+                    yield replace(self, source=source, router=router)
                 finally:
                     source.expired = True  # The connection goes back to its pool, and to other people's transactions.

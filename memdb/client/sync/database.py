@@ -11,9 +11,10 @@ from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
 from memdb.client.options import Pin, SearchOptions
 from memdb.client.sync import preflight
+from memdb.client.sync.replica import Replica
 from memdb.client.sync.scope import Scope
 from memdb.client.sync.searching import search_arguments
-from memdb.client.sync.sources import PoolSource, borrow
+from memdb.client.sync.sources import PoolSource, borrow, joins_transactions
 from memdb.client.sync.store import Runner, Store
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
@@ -35,6 +36,7 @@ class Database:
         pool_size: int,
         check: bool = True,
         self_migrating: bool = False,
+        read_url: str | None = None,
     ) -> Self:
         model, pin = embedder_from(embedder), Pin.from_environment()
         if target is None or isinstance(target, str):
@@ -42,6 +44,11 @@ class Database:
             url = bridge.blocking(resolve_url, target)
             with translated():
                 database = cls(Store(PoolSource.open(url, pool_size), model, pin))
+        elif read_url and joins_transactions(target):
+            raise InvalidInputError(
+                "read_url cannot go with a connection or a session, since reads stay in its transaction",
+                "Pass a URL, a pool or an engine.",
+            )
         else:
             database = cls(Store(borrow(target), model, pin))
         try:
@@ -49,6 +56,8 @@ class Database:
                 database.migrate()
             if check:
                 preflight.cheap_checks(database._store)
+            if read_url:
+                database._store.router = Replica.open(database._store, read_url, pool_size)
         except BaseException:
             database.close()
             raise
@@ -68,7 +77,8 @@ class Database:
         return self._store.embedder
 
     def close(self) -> None:
-        """Close memdb's own pool. A connection, pool or engine of the caller's stays open."""
+        """Close memdb's own pools. A connection, pool or engine of the caller's stays open."""
+        self._store.router.close()
         self._store.source.close()
 
     def scope(self, name: str) -> Scope:
@@ -78,7 +88,9 @@ class Database:
 
     def scopes(self, prefix: str | None = None) -> list[ScopeSummary]:
         pin = self._store.pin.max_event_id
-        return self._store.all(statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin))
+        # No one scope's head tells whether a replica has everything under a pin.
+        store = self._store.reader(prefix=prefix or "") if pin is None else self._store
+        return store.all(statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin))
 
     def search_scopes(
         self,
@@ -94,7 +106,9 @@ class Database:
         scopes = as_items("scopes", scopes)
         given = [None] * len(scopes) if max_event_ids is None else as_items("max_event_ids", max_event_ids)
         pins = [ceiling(pin) for pin in given]
-        return self._store.all(statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins))
+        return self._store.reader(list(zip(scopes, pins, strict=False))).all(
+            statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins)
+        )
 
     @contextmanager
     def transaction(self) -> Iterator["Database"]:

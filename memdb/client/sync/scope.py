@@ -75,17 +75,18 @@ class Scope:
         """
         arguments = locals()
         draft = {name: arguments[name] for name in statements.DRAFT_FIELDS}
-        store, similar = self._writable(), []
+        self._writable()  # A pinned scope refuses before any search.
+        similar = []
         if find_similar:  # first, so that a failure here leaves nothing written
             search = self._search(as_text("text", text)[:LONGEST_QUERY], {"embedding": embedding, "read_time": False})
             similar = search.similar()
-        [card] = writing.remember_all(store, self.name, [draft])
+        [card] = self._remember_all([draft])
         others = tuple(hit for hit in similar if hit.id != card.id and (key is None or hit.key != key))
         return replace(card, similar=others) if others else card
 
     def remember_many(self, cards: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Append cards, each a dict of `remember`'s arguments, in one transaction."""
-        return writing.remember_all(self._writable(), self.name, cards, "cards[{}]".format)
+        return self._remember_all(cards, "cards[{}]".format)
 
     def add_messages(self, thread: str, messages: Iterable[Mapping[str, Any]]) -> list[Remembered]:
         """Append turns of a conversation: dicts with `speaker` (or `role`), `text` (or `content`) and perhaps `at`."""
@@ -93,7 +94,7 @@ class Scope:
         for index, message in enumerate(as_items("messages", messages)):
             with located(f"messages[{index}]"):
                 cards.append(message_as_card(message, as_text("thread", thread)))
-        return writing.remember_all(self._writable(), self.name, cards, "messages[{}]".format)
+        return self._remember_all(cards, "messages[{}]".format)
 
     def retract(
         self, card_id: int, *, at: Time | None = None, reason: str | None = None, idempotency_key: str | None = None
@@ -119,39 +120,45 @@ class Scope:
 
     def embed(self, *, progress: Callable[[int], object] | None = None) -> int:
         """Give a vector to each card that lacks one, and return how many. `progress` gets each batch's size."""
-        return writing.fill_vectors(self._writable(), self.name, progress)
+        store = self._writable()
+        try:
+            return writing.fill_vectors(store, self.name, progress)
+        finally:
+            store.router.wrote(self.name, None)
 
     def get(self, key: str, *, as_of: Time | None = None, max_event_id: int | None = None) -> Card | None:
         clocks = self._pin.clocks(as_of, max_event_id)
-        return next(iter(self._store.all(statements.rows(Card, "get", scope=self.name, key=key, **clocks))), None)
+        cards = self._reader(max_event_id).all(statements.rows(Card, "get", scope=self.name, key=key, **clocks))
+        return next(iter(cards), None)
 
     def effective(self, *, as_of: Time | None = None, max_event_id: int | None = None) -> Iterator[Card]:
         """Every card that holds, oldest first. They come in pages, and no connection is kept in between."""
         clocks = self._pin.clocks(as_of, max_event_id)
-        ids = self._store.one(statements.select(_EFFECTIVE_IDS, statements.first, scope=self.name, **clocks))
+        reader = self._reader(max_event_id)
+        ids = reader.one(statements.select(_EFFECTIVE_IDS, statements.first, scope=self.name, **clocks))
         for start in range(0, len(ids), PAGE):
             page = statements.select(
                 _CARDS, statements.reader(Card), scope=self.name, card_ids=ids[start : start + PAGE]
             )
-            for card in self._store.all(page):
+            for card in reader.all(page):
                 yield card
 
     def history(self, key: str, *, max_event_id: int | None = None) -> list[Event]:
         """A fact's versions and tombstones, in the order in which they take effect."""
         pin = self._pin.ceiling(max_event_id)
-        return self._store.all(statements.rows(Event, "history", scope=self.name, key=key, max_event_id=pin))
+        return self._reader(pin).all(statements.rows(Event, "history", scope=self.name, key=key, max_event_id=pin))
 
     def changes(self, after: int = 0, *, max_event_id: int | None = None, max_events: int | None = None) -> list[Event]:
         """The events after an id, in commit order."""
         pin = self._pin.ceiling(max_event_id)
-        return self._store.all(
+        return self._reader(pin).all(
             statements.rows(Event, "changes", scope=self.name, after=after, max_event_id=pin, max_events=max_events)
         )
 
     def head(self, recorded_at: Time | None = None) -> int:
         """The newest event's id (by `recorded_at`, if given), or 0."""
         head = statements.scalar("head", scope=self.name, recorded_at=recorded_at, max_event_id=self.max_event_id)
-        return int(self._store.one(head))
+        return int(self._reader().one(head))
 
     def search(self, query: str, *, rerank: bool | Reranker = False, **options: Unpack[SearchOptions]) -> list[Hit]:
         """The best visible cards. It never abstains."""
@@ -190,7 +197,7 @@ class Scope:
         """The evidence that an answer needs here with this embedder, unless an argument or the environment says."""
         model = self._store.embedder and self._store.embedder.name
         stored = statements.scalar("threshold", scope=self.name, embedder=model, max_event_id=self.max_event_id)
-        return float(self._store.one(stored))
+        return float(self._reader().one(stored))
 
     def set_threshold(self, threshold: float | None) -> int:
         """Store a threshold for this scope and embedder; None restores the default. Returns the event's id."""
@@ -200,7 +207,8 @@ class Scope:
     def pinned(self, max_event_id: int | None = None, as_of: Time | None = None) -> "Scope":
         """A read-only scope that later writes cannot change: by default, at this head and this moment."""
         ceiling = self._pin.ceiling(max_event_id)
-        head, present = self._store.one(statements.select(_PRESENT, tuple, scope=self.name, max_event_id=ceiling))
+        clock = statements.select(_PRESENT, tuple, scope=self.name, max_event_id=ceiling)
+        head, present = self._reader(ceiling).one(clock)
         pin = Pin(
             max_event_id=head if ceiling is None else ceiling,
             as_of=self._pin.as_of if as_of is None else as_time("as_of", as_of),
@@ -209,10 +217,31 @@ class Scope:
         return Scope(self._store, self.name, pin, read_only=True)
 
     def _search(self, query: str, options: SearchOptions) -> Search:
-        return Search(self._store, self.name, search_arguments(self._store, self._pin, query, options))
+        arguments = search_arguments(self._store, self._pin, query, options)
+        return Search(self._reader(arguments["max_event_id"]), self.name, arguments)
+
+    def _remember_all(
+        self, cards: Iterable[Mapping[str, Any]], place: Callable[[int], str] | None = None
+    ) -> list[Remembered]:
+        store, event_id = self._writable(), None
+        try:
+            written = writing.remember_all(store, self.name, cards, place)
+            # A no-op returns an old id, though a later event may be what made it a no-op.
+            if written and written[-1].outcome != "unchanged":
+                event_id = max(card.id for card in written)
+            return written
+        finally:  # A write that failed may have committed all the same, or met a version that the caller will ask for.
+            store.router.wrote(self.name, event_id)
 
     def _change(self, function: str, **arguments: object) -> int:
-        return int(self._writable().one(statements.scalar(function, scope=self.name, **arguments)))
+        store = self._writable()
+        try:
+            return int(store.one(statements.scalar(function, scope=self.name, **arguments)))
+        finally:
+            store.router.wrote(self.name, None)
+
+    def _reader(self, max_event_id: int | None = None) -> Store:
+        return self._store.reader([(self.name, self._pin.ceiling(max_event_id))])
 
     def _writable(self) -> Store:
         if self._read_only:

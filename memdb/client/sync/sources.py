@@ -115,6 +115,11 @@ def borrow(target: object) -> Source:
     )
 
 
+def joins_transactions(target: object) -> bool:
+    """True of a connection or a session; false of a pool or an engine."""
+    return hasattr(target, "commit")
+
+
 def _begun(connection: Connection[Any]) -> Connection[Any]:
     # On an idle connection, psycopg's transaction() would commit where a savepoint is meant.
     if not connection.autocommit and connection.info.transaction_status == TransactionStatus.IDLE:

@@ -2,7 +2,7 @@
 """Runs statements: whole or not at all, retried where that is safe, and with errors translated."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ from memdb.embedders import Embedder
 from memdb.schema import revision
 
 T = TypeVar("T")
+Pins = Sequence[tuple[str, int | None]]  # scopes, each with the max_event_id that it is read at
 
 ATTEMPTS = 12
 
@@ -49,6 +50,24 @@ class Runner:
         return next(iter(self.all(statements.script(revision.LEDGER))), None)
 
 
+class Router:
+    """Chooses the server for a read. This one has no replica, and so no choice."""
+
+    def reader(self, store: "Store", pins: Pins, prefix: str | None = None) -> "Store":
+        """The store for one read of the scopes in `pins`, or of all those under a `prefix`."""
+        return store
+
+    def wrote(self, scope: str, event_id: int | None) -> None:
+        """Later reads of the scope must see this event. None stands for the scope's head on the primary."""
+
+    @contextmanager
+    def transaction(self) -> Iterator["Router"]:
+        yield self
+
+    def close(self) -> None:
+        pass
+
+
 @dataclass
 class Store:
     """What a database and its scopes share."""
@@ -57,6 +76,10 @@ class Store:
     embedder: Embedder | None
     pin: Pin = field(default_factory=Pin.from_environment)
     schema_is_current: bool = False
+    router: Router = field(default_factory=Router)
+
+    def reader(self, pins: Pins = (), prefix: str | None = None) -> "Store":
+        return self.router.reader(self, pins, prefix)
 
     def all(self, statement: Statement[T]) -> list[T]:
         self.require_schema()
@@ -90,10 +113,10 @@ class Store:
 
     @contextmanager
     def transaction(self, *, keep: bool = True, join: bool = True) -> Iterator["Store"]:
-        with translated():
+        with translated(), self.router.transaction() as router:
             with self.source.connection(join) as connection, connection.transaction(force_rollback=not keep):
                 source = ConnectionSource(connection)
                 try:
-                    yield replace(self, source=source)
+                    yield replace(self, source=source, router=router)
                 finally:
                     source.expired = True  # The connection goes back to its pool, and to other people's transactions.

@@ -1,0 +1,207 @@
+"""Sends a read to a hot standby if that has replayed what the read must see, and otherwise to the primary."""
+
+import logging
+import math
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Self, TypeVar
+
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
+
+from memdb.client import statements
+from memdb.client.aio.sources import AsyncPoolSource, AsyncSource
+from memdb.client.aio.store import AsyncRouter, AsyncRunner, AsyncStore, Pins
+from memdb.client.backlog import Backlog
+from memdb.client.failures import translated
+from memdb.client.statements import Statement
+from memdb.errors import ConnectionFailedError, DatabaseError, InvalidInputError
+
+T = TypeVar("T")
+
+log = logging.getLogger("memdb")
+
+RECONNECT_SECONDS = 10
+# Left to itself, the network takes minutes to give up on a silent host.
+IMPATIENCE = {"connect_timeout": 2, "tcp_user_timeout": 3000, "keepalives_idle": 1, "keepalives_interval": 1}
+
+# A failed connection has no SQLSTATE, so only its words tell a mistake from an outage.
+_WRONG_LOGIN = re.compile(r'(database|role) ".*" does not exist|authentication failed')
+_HINT = "Name the same database on a streaming standby of the primary."
+
+_IDENTITY = """
+    select s.system_identifier, d.oid, d.datname::text,
+           pg_is_in_recovery(), extract(epoch from pg_postmaster_start_time())
+    from pg_control_system() s, pg_database d where d.datname = current_database()
+"""
+_LOG_POSITION = """
+    select case when pg_is_in_recovery() then pg_last_wal_replay_lsn() else pg_current_wal_insert_lsn() end - '0/0'
+"""
+_HEADS = "select scope, memdb.head(scope) from unnest(:scopes) scope"
+
+
+class AsyncReplica(AsyncRouter):
+    def __init__(self, primary: AsyncStore, url: str, pool_size: int) -> None:
+        self._primary = primary
+        self._url = make_conninfo("", **IMPATIENCE | conninfo_to_dict(url))
+        self._pool_size = pool_size
+        self._backlog = Backlog()
+        self._standby: AsyncSource | None = None
+        self._reconnect_at = 0.0
+
+    @classmethod
+    async def open(cls, primary: AsyncStore, url: str, pool_size: int) -> Self:
+        """A standby that is down is no reason not to start. One that follows some other database is."""
+        replica = cls(primary, url, pool_size)
+        try:
+            await replica._connect()
+        except ConnectionFailedError as error:
+            if _WRONG_LOGIN.search(error.message):
+                raise InvalidInputError(f"read_url is refused: {error.message}", _HINT) from error
+            _warn(error)
+        return replica
+
+    def reader(self, store: AsyncStore, pins: Pins, prefix: str | None = None) -> AsyncStore:
+        return AsyncReader(store, self, pins, prefix)
+
+    def wrote(self, scope: str, event_id: int | None) -> None:
+        self._backlog.add(scope, event_id)
+
+    @contextmanager
+    def transaction(self) -> Iterator[AsyncRouter]:
+        router = AsyncTransactionRouter()
+        try:
+            yield router
+        finally:
+            # Any of its ids may have been rolled back, and the standby would never reach that one.
+            for scope in router.scopes:
+                self.wrote(scope, None)
+
+    async def close(self) -> None:
+        self._reconnect_at = math.inf
+        await self._disconnect()
+
+    async def try_read(self, statement: Statement[T], pins: Pins, prefix: str | None) -> list[T] | None:
+        """The standby's answer, or None if the primary has to give it."""
+        if not (standby := await self._connected()):
+            return None
+        try:
+            return await _ask(standby, statement) if await self._has_caught_up(standby, pins, prefix) else None
+        except DatabaseError as error:
+            _warn(error)
+            if isinstance(error, ConnectionFailedError) and standby is self._standby:
+                self._reconnect_at = time.monotonic() + RECONNECT_SECONDS
+                self._backlog.raise_barrier()  # A standby that restarts may come back with less than it had.
+                await self._disconnect()
+            return None
+
+    async def _has_caught_up(self, standby: AsyncSource, pins: Pins, prefix: str | None) -> bool:
+        # The writes come first: a barrier that goes up meanwhile takes them off the list.
+        writes = self._backlog.writes_to((scope for scope, _ in pins), prefix)
+        if not await self._has_passed_barrier(standby):
+            return False
+        if unknown := [scope for scope, mark in writes.items() if mark.position is None]:
+            for scope, head in await self._primary.all(_heads(unknown)):
+                writes[scope].position = head
+        needs = [(scope, pin) for scope, pin in pins if pin and pin > self._backlog.head(scope)]
+        needs += [(scope, mark.position or 0) for scope, mark in writes.items()]
+        if not needs:
+            return True
+        heads = dict(await _ask(standby, _heads([scope for scope, _ in needs])))
+        self._backlog.confirm(heads)
+        return all(heads[scope] >= event_id for scope, event_id in needs)
+
+    async def _has_passed_barrier(self, standby: AsyncSource) -> bool:
+        if not (barrier := self._backlog.barrier):
+            return True
+        position = statements.script(_LOG_POSITION)
+        if barrier.position is None:
+            barrier.position = int(await self._primary.one(position))
+        [replayed] = await _ask(standby, position)
+        if replayed < barrier.position:
+            return False
+        self._backlog.lift(barrier)
+        return True
+
+    async def _connected(self) -> AsyncSource | None:
+        if not self._standby and time.monotonic() >= self._reconnect_at:
+            try:
+                await self._connect()
+            except (DatabaseError, InvalidInputError) as error:
+                _warn(error)
+        return self._standby
+
+    async def _connect(self) -> None:
+        self._reconnect_at = time.monotonic() + RECONNECT_SECONDS  # first, so that other reads do not wait too
+        with translated():
+            standby = await AsyncPoolSource.open(self._url, self._pool_size)
+        try:
+            await self._require_same_database(standby)
+        except BaseException:
+            await standby.close()
+            raise
+        self._standby = standby
+
+    async def _disconnect(self) -> None:
+        standby, self._standby = self._standby, None
+        if standby:
+            await standby.close()
+
+    async def _require_same_database(self, standby: AsyncSource) -> None:
+        identity = statements.select(_IDENTITY, tuple)
+        ours = await self._primary.run(lambda runner: runner.one(identity), single=True)
+        our_cluster, our_database, our_name, _, our_start = ours
+        [(cluster, database, name, in_recovery, start)] = await _ask(standby, identity)
+        if cluster != our_cluster:
+            fault = f"another cluster: its system identifier is {cluster}, and the primary's is {our_cluster}"
+        elif database != our_database:
+            fault = f"another database: {name!r}, where the primary's is {our_name!r}"
+        elif not in_recovery and start != our_start:
+            fault = "a copy that no longer follows the primary"
+        else:
+            return
+        raise InvalidInputError(f"read_url leads to {fault}", _HINT)
+
+
+class AsyncReader(AsyncStore):
+    """The store for one read, which may take several statements."""
+
+    def __init__(self, primary: AsyncStore, replica: AsyncReplica, pins: Pins, prefix: str | None) -> None:
+        super().__init__(primary.source, primary.embedder, primary.pin)
+        self._primary = primary
+        self._replica: AsyncReplica | None = replica
+        self._pins = pins
+        self._prefix = prefix
+
+    async def all(self, statement: Statement[T]) -> list[T]:
+        await self._primary.require_schema()
+        if self._replica and (rows := await self._replica.try_read(statement, self._pins, self._prefix)) is not None:
+            return rows
+        self._replica = None  # The next statement may ask about cards that only the primary has.
+        return await self._primary.all(statement)
+
+
+class AsyncTransactionRouter(AsyncRouter):
+    """Reads stay in the transaction, and its writes count when it ends."""
+
+    def __init__(self) -> None:
+        self.scopes: set[str] = set()
+
+    def wrote(self, scope: str, event_id: int | None) -> None:
+        self.scopes.add(scope)
+
+
+async def _ask(standby: AsyncSource, statement: Statement[T]) -> list[T]:
+    """Once only: a store would retry a recovery conflict, as it does any serialisation failure."""
+    with translated():
+        async with standby.connection(join=False) as connection:
+            return await AsyncRunner(connection).all(statement)
+
+
+def _heads(scopes: list[str]) -> Statement[tuple[Any, ...]]:
+    return statements.select(_HEADS, tuple, scopes=scopes)
+
+
+def _warn(error: DatabaseError | InvalidInputError) -> None:
+    log.warning("reading from the primary, since the replica failed: %s", error.message)
