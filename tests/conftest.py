@@ -1,6 +1,7 @@
 """Every test runs on a real PostgreSQL, as an ordinary role, in a database cloned from a migrated one.
 
 The server is an embedded one in a temporary folder, or $MEMDB_TEST_URL: a superuser's address on a scratch server.
+If that is a Citus coordinator, each database is distributed over all its workers but the last, which is kept spare.
 """
 
 import os
@@ -27,18 +28,30 @@ class Server:
         self.admin_url = admin_url
         self.role = f"memdb_test_{uuid.uuid4().hex[:8]}"
         self.databases = []
+        self.workers = self._citus_workers()
+        self.nodes = [{}, *self.workers]
         self.admin(f"create role {self.role} login password 'test'")
 
-    def admin(self, sql, url=None):
+    def _citus_workers(self):
+        with psycopg.connect(self.admin_url) as connection:
+            if not connection.execute("select from pg_extension where extname = 'citus'").rowcount:
+                return []
+            nodes = connection.execute("select nodename, nodeport from pg_dist_node where groupid > 0 order by 1, 2")
+            return [{"host": host, "port": port} for host, port in nodes]
+
+    def admin(self, sql, url=None, **node):
         database = {"dbname": psycopg.conninfo.conninfo_to_dict(url)["dbname"]} if url else {}
-        with psycopg.connect(make_conninfo(self.admin_url, **database), autocommit=True) as connection:
+        with psycopg.connect(make_conninfo(self.admin_url, **database, **node), autocommit=True) as connection:
             connection.execute(sql)
 
     def create_database(self, options="template template0", extensions="public"):
         name = f"{self.role}_{uuid.uuid4().hex[:8]}"
-        self.admin(f"create database {name} owner {self.role} {options}")
         self.databases.append(name)
         url = make_conninfo(self.admin_url, dbname=name, user=self.role, password="test")
+        for node in self.nodes:
+            self.admin(f"create database {name} owner {self.role} {options}", **node)
+        if self.workers:
+            self._form_cluster(name, url)
         if extensions:
             self.admin(
                 f"create schema if not exists {extensions}; grant usage on schema {extensions} to public;"
@@ -47,9 +60,32 @@ class Server:
             )
         return url
 
+    def _form_cluster(self, name, url):
+        for node in self.nodes:
+            self.admin("create extension citus", url, **node)
+        self.admin("select citus_set_coordinator_host(host(inet_server_addr()), inet_server_port())", url)
+        for worker in self.workers[:-1]:
+            self.admin("select citus_add_node('{host}', {port})".format(**worker), url)
+        self.admin(f"alter database {name} set citus.shard_count = 6", url)
+        # Citus tracks roles in each database, and only a superuser can make one known to it.
+        self.admin(
+            f"create table t (); alter table t owner to {self.role}; select create_reference_table('t'); drop table t", url
+        )
+
+    def create_store(self, distribute=True):
+        """A database with memdb in it: a clone of the first, except that Citus cannot clone."""
+        if self.databases and not self.workers:
+            return self.create_database(f"template {self.databases[0]}", extensions=None)
+        url = self.create_database()
+        with memdb.connect(url, embedder=None) as db:
+            db.migrate(distribute=distribute and bool(self.workers))
+        return url
+
     def drop_databases(self, keep=0):
         while len(self.databases) > keep:
-            self.admin(f"drop database {self.databases.pop()} with (force)")
+            name = self.databases.pop()
+            for node in self.nodes:
+                self.admin(f"drop database if exists {name} with (force)", **node)
 
 
 @pytest.fixture(scope="session")
@@ -66,8 +102,7 @@ def server(tmp_path_factory):
             server.admin("alter system set fsync = off")
             server.admin("select pg_reload_conf()")
         try:
-            with memdb.connect(server.create_database(), embedder=None) as template:
-                template.migrate()
+            server.create_store()
             yield server
             server.drop_databases()
             server.admin(f"drop role {server.role}")
@@ -84,7 +119,7 @@ def _drop_databases(server):
 
 @pytest.fixture
 def url(server):
-    return server.create_database(f"template {server.databases[0]}", extensions=None)
+    return server.create_store()
 
 
 @pytest.fixture

@@ -21,19 +21,26 @@ MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✕", "
 def migrate(
     sql: Annotated[bool, typer.Option("--sql", help="Print the script for a DBA; connect to nothing.")] = False,
     start: Annotated[str | None, typer.Option("--from", help="With --sql: the revision that is installed.")] = None,
+    distribute: Annotated[bool, typer.Option("--distribute", help="Spread the tables over a Citus cluster.")] = False,
     url: Url = None,
 ) -> None:
     """Install or upgrade the schema."""
     if sql:
         from memdb.schema import install
 
-        print(f"begin;\nset local client_encoding = 'UTF8';\n{install.script(start)}\ncommit;")
+        print(f"begin;\nset local client_encoding = 'UTF8';\n{install.script(start, distribute)}\ncommit;")
     elif start:
         raise typer.BadParameter("it needs --sql", param_hint="--from")
     else:
         with memdb.Database._open(url, None, 1, check=False) as db:
-            db.migrate()
+            db.migrate(distribute=distribute)
         say(f"the schema is at revision {revision.HEAD}")
+
+
+def maintain(url: Url = None) -> None:
+    """Bring the indexes into their best shape. Results are right without it."""
+    with memdb.connect(url, embedder=None) as db:
+        say(f"vacuumed; vectors moved: {db.maintain()}")
 
 
 def doctor(url: Url = None, as_json: Json = False) -> None:

@@ -39,7 +39,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
     ],
     "Files": [files.import_, files.export],
     "Quality": [quality.eval_, quality.calibrate],
-    "Upkeep": [admin.migrate, admin.doctor, admin.embed],
+    "Upkeep": [admin.migrate, admin.doctor, admin.maintain, admin.embed],
 }
 for panel, commands in PANELS.items():
     for command in commands:

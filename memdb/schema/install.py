@@ -13,14 +13,17 @@ from memdb.schema.revision import install_step, refuse_newer, source_folder
 VERSION_TABLE: dict[str, Any] = {"version_table_schema": "memdb"}
 
 
-def script(revision: str | None) -> str:
+def script(revision: str | None, distribute: bool = False) -> str:
     """All that takes a database from `revision` (None: no memdb yet) to this code's, to run in one transaction."""
     refuse_newer(revision)
-    return "\n".join([preparation(), _revisions_after(revision), routines()])
+    spreading = [install_step("distribute")] if distribute else []
+    return "\n".join([preparation(), _revisions_after(revision), *spreading, routines()])
 
 
 def preparation() -> str:
-    return "\n".join(install_step(step) for step in ("lock", "extensions", "versions", "locale", "enter"))
+    return "\n".join(
+        install_step(step) for step in ("lock", "extensions", "versions", "locale", "enter", "citus_before")
+    )
 
 
 def routines() -> str:
@@ -29,7 +32,7 @@ def routines() -> str:
     files = [file for file in root.glob("*/*.sql") if file.parent.name != "install"]
     files.sort(key=lambda file: (file.parent.name == "views", file))
     sources = (f"-- {file.relative_to(root).as_posix()}\n{file.read_text(encoding='utf-8')}" for file in files)
-    return "\n".join([*sources, install_step("leave")])
+    return "\n".join([*sources, install_step("citus_after"), install_step("leave")])
 
 
 def executor(context: MigrationContext) -> Callable[[str], None]:

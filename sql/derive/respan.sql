@@ -13,7 +13,7 @@ begin
         select c.valid_from from memdb.cards c
         where c.scope = _respan.scope and c.fact = _respan.fact and c.valid_from > moment
           and not exists (
-              select from memdb.tombstones t where t.scope = c.scope and t.fact = c.fact and t.card_id = c.id
+              select from memdb.tombstones t where t.scope = _respan.scope and t.fact = c.fact and t.card_id = c.id
           )
         order by c.valid_from limit 1
     ) c;
@@ -25,7 +25,7 @@ begin
         returning s.*
     ), kept as (
         insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)
-        select c.scope, c.card_id, c.since, moment, event_id, c.fact, c.valid_from, c.thread
+        select _respan.scope, c.card_id, c.since, moment, event_id, c.fact, c.valid_from, c.thread
         from closed c where c.since < moment
     )
     select array_agg(c.card_id) into _losers from closed c;
@@ -41,21 +41,21 @@ begin
         where t.scope = _respan.scope and t.fact = _respan.fact and t.at > moment and t.at < _horizon
     ), opened as (
         insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)
-        select w.scope, w.id, turn.since, least(turn.until, w.valid_until), event_id, w.fact, w.valid_from, w.thread
+        select _respan.scope, w.id, turn.since, least(turn.until, w.valid_until), event_id, w.fact, w.valid_from, w.thread
         from (select t.since, lead(t.since, 1, _horizon) over (order by t.since) as until from turns t) turn,
         lateral (
             select c.* from memdb.cards c
             where c.scope = _respan.scope and c.fact = _respan.fact and c.valid_from <= turn.since
               and not exists (
                   select from memdb.tombstones t
-                  where t.scope = c.scope and t.fact = c.fact and t.card_id = c.id and t.at <= turn.since
+                  where t.scope = _respan.scope and t.fact = c.fact and t.card_id = c.id and t.at <= turn.since
               )
             order by c.valid_from desc, c.id desc limit 1
         ) w
         where w.erased_by is null and turn.since < least(turn.until, w.valid_until)
           and not exists (
               select from memdb.tombstones t
-              where t.scope = w.scope and t.fact = w.fact and t.card_id is null
+              where t.scope = _respan.scope and t.fact = w.fact and t.card_id is null
                 and t.at between w.valid_from and turn.since and (w.valid_from, w.id) < (t.at, t.id)
           )
         returning card_id

@@ -20,7 +20,7 @@ begin
     with cleared as (
         update memdb.tombstones t
         set reason = null, key = case when exists (
-            select from memdb.cards c where c.scope = t.scope and c.fact = t.fact and c.erased_by is null
+            select from memdb.cards c where c.scope = _erase.scope and c.fact = t.fact and c.erased_by is null
         ) then t.key end
         where t.scope = _erase.scope and (_erase.fact is null or t.fact = _erase.fact)
         returning t.id

@@ -13,11 +13,14 @@ declare
     _dimensions constant integer := (select e.dimensions from memdb.embedder e);
     _nodes bigint;
 begin
-    if _dimensions is null then
+    if _dimensions is null or memdb._has_graphs() then
         return;
     end if;
+    if memdb._is_distributed() then
+        perform set_config('citus.multi_shard_modify_mode', 'sequential', true);
+    end if;
     execute 'lock memdb.vectors in share mode' || case when patient then '' else ' nowait' end;
-    if memdb._has_graphs() then
+    if memdb._has_graphs() then  -- Another writer got there first.
         return;
     end if;
 
@@ -29,11 +32,15 @@ begin
 
     execute format($ddl$
         create or replace function memdb._point(embedding halfvec) returns halfvec
-        language sql immutable as 'select embedding::halfvec(%1$s)';
-        create index live_graph on memdb.vectors using hnsw ((embedding::halfvec(%1$s)) halfvec_ip_ops)
-        with (m = 16, ef_construction = 128) where place = 'graph' and is_live;
-        create index past_graph on memdb.vectors using hnsw ((embedding::halfvec(%1$s)) halfvec_ip_ops)
-        with (m = 16, ef_construction = 64) where place = 'graph' and not is_live;
+        language sql immutable as 'select embedding::halfvec(%s)'
+    $ddl$, _dimensions);
+    execute format($ddl$
+        create index live_graph on memdb.vectors using hnsw ((embedding::halfvec(%s)) halfvec_ip_ops)
+        with (m = 16, ef_construction = 128) where place = 'graph' and is_live
+    $ddl$, _dimensions);
+    execute format($ddl$
+        create index past_graph on memdb.vectors using hnsw ((embedding::halfvec(%s)) halfvec_ip_ops)
+        with (m = 16, ef_construction = 64) where place = 'graph' and not is_live
     $ddl$, _dimensions);
 exception when lock_not_available or deadlock_detected or object_in_use then
     return;

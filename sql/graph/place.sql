@@ -68,7 +68,8 @@ begin
         update memdb.vectors v set place = _vector.place where v.scope = _settle.scope and v.card_id = _card_id;
         _moved := _moved + 1;
     end loop;
-    if not memdb._has_graphs() then
+    -- A worker of a cluster cannot create an index: there, memdb maintain does.
+    if not memdb._has_graphs() and not memdb._is_distributed() then
         perform memdb._build_graphs(patient);
     end if;
     return _moved;

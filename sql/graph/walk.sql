@@ -15,7 +15,7 @@ begin
         return query
         select v.card_id, v.fact, -(v.embedding <#> unit) from memdb.vectors v
         where v.place = 'graph' and v.is_live and v.scope = lens.scope
-          and (not lens.is_latest or memdb._shows_vector(lens, v))
+          and (not lens.is_latest or memdb._shows_vector(lens, row(v.*)))
         order by memdb._point(v.embedding) <#> unit limit wanted;
     else
         return query

@@ -16,3 +16,8 @@ begin
     return _id;
 end
 $$;
+
+create or replace function memdb._is_distributed() returns boolean
+language sql stable as $$
+    select to_regclass('memdb.event_ids') is null
+$$;

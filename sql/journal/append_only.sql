@@ -6,36 +6,45 @@ begin
 end
 $$;
 
--- Events first, as writers lock them, so that an upgrade does not deadlock with one.
-create or replace trigger no_change before update or delete or truncate on memdb.events
-    execute function memdb._refuse_change();
-create or replace trigger no_removal before delete or truncate on memdb.cards
-    execute function memdb._refuse_change();
-create or replace trigger no_removal before delete or truncate on memdb.tombstones
-    execute function memdb._refuse_change();
-
 -- An update passes only while this transaction holds the scope's lock and its newest event is an erasure,
 -- and then only if it takes content away.
 create or replace function memdb._is_erasing(scope text) returns boolean
-language sql set search_path from current as $$
-    select memdb._holds_lock(scope)
-       and (select e.type from memdb.events e where e.scope = _is_erasing.scope order by e.id desc limit 1) = 'erase'
+language plpgsql set search_path from current as $$
+declare
+    _newest text;
+begin
+    select e.type into _newest from memdb.events e where e.scope = _is_erasing.scope order by e.id desc limit 1;
+    return _newest = 'erase' and memdb._holds_lock(scope);
+end
 $$;
 
-create or replace trigger only_erasure before update on memdb.cards for each row
-    when (not (
-        old.erased_by is null and new.erased_by is not null
-        and (new.scope, new.id, new.fact, new.valid_from, new.valid_until, new.recorded_at) is not distinct from
-            (old.scope, old.id, old.fact, old.valid_from, old.valid_until, old.recorded_at)
-        and memdb._is_erasing(old.scope)
-    ))
-    execute function memdb._refuse_change();
+-- In a block, since Citus sends a trigger to its workers with the whole script that it came in.
+do $$
+begin
+    -- Events first, as writers lock them, so that an upgrade does not deadlock with one.
+    create or replace trigger no_change before update or delete or truncate on memdb.events
+        execute function memdb._refuse_change();
+    create or replace trigger no_removal before delete or truncate on memdb.cards
+        execute function memdb._refuse_change();
+    create or replace trigger no_removal before delete or truncate on memdb.tombstones
+        execute function memdb._refuse_change();
 
-create or replace trigger only_erasure before update on memdb.tombstones for each row
-    when (not (
-        new.reason is null and (new.key is null or new.key is not distinct from old.key)
-        and (new.scope, new.id, new.fact, new.card_id, new.at, new.recorded_at) is not distinct from
-            (old.scope, old.id, old.fact, old.card_id, old.at, old.recorded_at)
-        and memdb._is_erasing(old.scope)
-    ))
-    execute function memdb._refuse_change();
+    create or replace trigger only_erasure before update on memdb.cards for each row
+        when (not (
+            old.erased_by is null and new.erased_by is not null
+            and (new.scope, new.id, new.fact, new.valid_from, new.valid_until, new.recorded_at) is not distinct from
+                (old.scope, old.id, old.fact, old.valid_from, old.valid_until, old.recorded_at)
+            and memdb._is_erasing(old.scope collate "default")
+        ))
+        execute function memdb._refuse_change();
+
+    create or replace trigger only_erasure before update on memdb.tombstones for each row
+        when (not (
+            new.reason is null and (new.key is null or new.key is not distinct from old.key)
+            and (new.scope, new.id, new.fact, new.card_id, new.at, new.recorded_at) is not distinct from
+                (old.scope, old.id, old.fact, old.card_id, old.at, old.recorded_at)
+            and memdb._is_erasing(old.scope collate "default")
+        ))
+        execute function memdb._refuse_change();
+end
+$$;

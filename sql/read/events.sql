@@ -5,10 +5,10 @@ language sql stable as $$
            c.text, c.value, c.valid_from, c.valid_until, c.kind, c.tags, c.metadata, c.importance, c.thread, c.sources,
            t.card_id, t.at, t.reason,
            case when e.type = 'erase' then array(
-               select stub.id from memdb.cards stub where stub.scope = e.scope and stub.erased_by = e.id order by stub.id
+               select stub.id from memdb.cards stub where stub.scope = _events.scope and stub.erased_by = e.id order by stub.id
            ) end
     from memdb.events e
-    left join memdb.cards c on c.scope = e.scope and c.id = e.id
-    left join memdb.tombstones t on t.scope = e.scope and t.id = e.id
+    left join memdb.cards c on c.scope = _events.scope and c.id = e.id
+    left join memdb.tombstones t on t.scope = _events.scope and t.id = e.id
     where e.scope = _events.scope and c.erased_by is null
 $$;

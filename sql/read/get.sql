@@ -7,7 +7,7 @@ declare
 begin
     perform memdb._check_key(key);
     return query
-    select c.* from memdb.spans s, memdb._card(s.scope, s.card_id) c
+    select c.* from memdb.spans s, memdb._card(get.scope, s.card_id) c
     where s.scope = get.scope and s.fact = memdb._hash(get.key)
       and s.known_from <= _clock.max_event_id and s.known_until > _clock.max_event_id
       and s.since <= _clock.as_of and s.until > _clock.as_of;

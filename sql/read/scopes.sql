@@ -2,11 +2,16 @@ create or replace function memdb.scopes(prefix text default null, max_event_id b
 returns setof memdb.scope_summary
 language plpgsql stable set search_path from current as $$
 begin
-    perform memdb._check_pin(max_event_id);
+    perform memdb._check_pin(null, max_event_id);
     return query
-    select l.scope collate "default", clock.max_event_id, clock.recorded_at
-    from memdb.locks l, memdb._clock(l.scope, null, scopes.max_event_id) clock
-    where starts_with(l.scope, coalesce(prefix, '')) and clock.max_event_id > 0
+    select l.scope collate "default", head.id, head.recorded_at
+    from memdb.locks l,
+    lateral (
+        select e.id, e.recorded_at from memdb.events e
+        where e.scope = l.scope and e.id <= coalesce(max_event_id, 9223372036854775807)
+        order by e.id desc limit 1
+    ) head
+    where starts_with(l.scope, coalesce(prefix, ''))
     order by l.scope;
 end
 $$;

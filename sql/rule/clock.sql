@@ -14,7 +14,7 @@ begin
     order by e.id desc limit 1;
 
     if max_event_id is distinct from _head.id then
-        perform memdb._check_pin(max_event_id);
+        perform memdb._check_pin(scope, max_event_id);
     end if;
     recorded_at := coalesce(_head.recorded_at, '-infinity');
     present := case when max_event_id is null then greatest(statement_timestamp(), recorded_at) else recorded_at end;
@@ -27,11 +27,19 @@ end
 $$;
 
 -- A pin past the newest event would let later writes into a read that claims to be frozen.
-create or replace function memdb._check_pin(max_event_id bigint) returns void
-language plpgsql stable strict as $$
+-- A distributed store numbers each scope by itself, so there it has to be the scope's newest.
+create or replace function memdb._check_pin(scope text, max_event_id bigint) returns void
+language plpgsql stable as $$
 declare
-    _newest constant bigint := (select coalesce(max(e.id), 0) from memdb.events e);
+    _newest bigint;
 begin
+    if max_event_id is null then
+        return;
+    elsif scope is not null and memdb._is_distributed() then
+        select coalesce(max(e.id), 0) into _newest from memdb.events e where e.scope = _check_pin.scope;
+    else
+        select coalesce(max(e.id), 0) into _newest from memdb.events e;
+    end if;
     if max_event_id not between 0 and _newest then
         raise exception 'max_event_id % names no event: the newest is %', max_event_id, _newest
             using errcode = 'MD007', hint = 'Take a pin from memdb.head(scope) of this database.';

@@ -9,10 +9,10 @@ language sql stable as $$
     lateral (
         select c.*, row_number() over (partition by c.fact order by c.valid_from desc, c.id desc) as place
         from memdb.cards c
-        where c.scope = clock.scope and c.id <= clock.max_event_id and c.valid_from <= clock.as_of
+        where c.scope = effective.scope and c.id <= clock.max_event_id and c.valid_from <= clock.as_of
           and not exists (
               select from memdb.tombstones t
-              where t.scope = c.scope and t.fact = c.fact and t.id <= clock.max_event_id and t.at <= clock.as_of
+              where t.scope = effective.scope and t.fact = c.fact and t.id <= clock.max_event_id and t.at <= clock.as_of
                 and (t.card_id = c.id or t.card_id is null and (c.valid_from, c.id) < (t.at, t.id))
           )
     ) winner

@@ -29,7 +29,7 @@ begin
             union all
             select v.card_id, -(v.embedding <#> unit) from memdb.vectors v
             where v.scope = lens.scope and v.is_live = any (memdb._shelves(lens)) and v.place = any (_places)
-              and memdb._shows_vector(lens, v)
+              and memdb._shows_vector(lens, row(v.*))
         ) pooled
         order by score desc, card_id desc limit depth
     );
@@ -56,7 +56,7 @@ begin
             lateral (
                 select s.card_id from memdb.spans s
                 where s.scope = lens.scope and s.fact = lead.fact and s.known_until > lens.max_event_id
-                  and s.until > coalesce(lens.earlier, lens.as_of) and memdb._shows_span(lens, s)
+                  and s.until > coalesce(lens.earlier, lens.as_of) and memdb._shows_span(lens, row(s.*))
                 limit 1
             ) s,
             lateral (

@@ -14,13 +14,13 @@ begin
         (-1, array(
             select s.card_id from memdb.spans s
             where s.scope = lens.scope and s.thread = c.thread and (s.valid_from, s.card_id) < (c.valid_from, c.id)
-              and memdb._shows_span(lens, s)
+              and memdb._shows_span(lens, row(s.*))
             order by s.valid_from desc, s.card_id desc limit reach
         )),
         (1, array(
             select s.card_id from memdb.spans s
             where s.scope = lens.scope and s.thread = c.thread and (s.valid_from, s.card_id) > (c.valid_from, c.id)
-              and memdb._shows_span(lens, s)
+              and memdb._shows_span(lens, row(s.*))
             order by s.valid_from, s.card_id limit reach
         ))
     ) side (direction, card_ids),

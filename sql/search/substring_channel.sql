@@ -35,7 +35,7 @@ begin
             from memdb.texts t,
             lateral (
                 select s.valid_from from memdb.spans s
-                where s.scope = _scope and s.card_id = t.card_id and memdb._shows_span(lens, s) limit 1
+                where s.scope = _scope and s.card_id = t.card_id and memdb._shows_span(lens, row(s.*)) limit 1
             ) s,
             memdb._stands_whole(needle, t.folded) whole
             where t.scope = _scope and t.folded like _like

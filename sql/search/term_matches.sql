@@ -35,9 +35,9 @@ begin
         from unnest(clues) with ordinality c,
         lateral (
             select p.card_id, p.valid_from, p.card_length,
-                   bool_or(p.term = c.pattern) as is_exact, sum(memdb._frequency(p, c.pattern)) as frequency
+                   bool_or(p.term = c.pattern) as is_exact, sum(memdb._frequency(row(p.*), c.pattern)) as frequency
             from memdb.postings p
-            where memdb._posts(lens, p, c.pattern, c.kin) and p.card_id = any (card_ids)
+            where memdb._posts(lens, row(p.*), c.pattern, c.kin) and p.card_id = any (card_ids)
             group by p.card_id, p.valid_from, p.card_length
         ) p
         where c.channel = 'text' and c.cards > 0

@@ -53,9 +53,9 @@ begin
             )) as score
             from unnest(clues) c,
             lateral (
-                select p.card_id, p.valid_from, p.card_length, sum(memdb._frequency(p, c.pattern)) as frequency
+                select p.card_id, p.valid_from, p.card_length, sum(memdb._frequency(row(p.*), c.pattern)) as frequency
                 from memdb.postings p
-                where memdb._posts(_unfiltered, p, c.pattern, c.kin)
+                where memdb._posts(_unfiltered, row(p.*), c.pattern, c.kin)
                 group by p.card_id, p.valid_from, p.card_length
             ) p
             where c.channel = 'text' and c.cards > 0

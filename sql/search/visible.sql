@@ -1,4 +1,5 @@
 -- Whether a search can see a card. The functions in plain SQL inline, so most rows cost a few comparisons.
+-- Pass a table's row as row(t.*): on Citus, t itself has the type of a shard.
 
 create or replace function memdb._shows_span(lens memdb._lens, span memdb.spans) returns boolean
 language sql stable as $$
@@ -44,7 +45,7 @@ $$;
 create or replace function memdb._is_visible(lens memdb._lens, card_id bigint) returns boolean
 language plpgsql stable as $$
 begin
-    perform from memdb.spans s where s.scope = lens.scope and s.card_id = _is_visible.card_id and memdb._shows_span(lens, s);
+    perform from memdb.spans s where s.scope = lens.scope and s.card_id = _is_visible.card_id and memdb._shows_span(lens, row(s.*));
     return found;
 end
 $$;
@@ -81,7 +82,7 @@ begin
           and s.since <= lens.earlier and s.until > lens.earlier
           and not exists (
               select from memdb.tombstones t
-              where t.scope = s.scope and t.fact = s.fact and t.card_id = s.card_id
+              where t.scope = lens.scope and t.fact = s.fact and t.card_id = s.card_id
                 and t.id <= lens.max_event_id and t.at <= lens.as_of
           )
     );

@@ -18,7 +18,7 @@ begin
         ) k (kin),
         lateral (
             select count(*)::integer, sum(p.card_length) from memdb.postings p
-            where c.channel = 'text' and memdb._posts(lens, p, c.pattern, k.kin)
+            where c.channel = 'text' and memdb._posts(lens, row(p.*), c.pattern, k.kin)
         ) p (cards, terms),
         lateral (
             select count(*)::integer from unnest(needle_matches) m where c.channel = 'substring' and m.clue = c.ordinality

@@ -29,16 +29,16 @@ begin
         select e.cause, e.id into cause, event_id from (
             select case when t.card_id is null then 'forgotten' else 'retracted' end, t.id, t.at
             from memdb.tombstones t
-            where t.scope = _card.scope and t.fact = _card.fact and t.id <= _lens.max_event_id
+            where t.scope = why_not.scope and t.fact = _card.fact and t.id <= _lens.max_event_id
               and (t.card_id = _card.id or t.card_id is null and (_card.valid_from, _card.id) < (t.at, t.id))
             union all
             select 'superseded', c.id, c.valid_from
             from memdb.cards c
-            where c.scope = _card.scope and c.fact = _card.fact and c.id <= _lens.max_event_id
+            where c.scope = why_not.scope and c.fact = _card.fact and c.id <= _lens.max_event_id
               and (c.valid_from, c.id) > (_card.valid_from, _card.id)
               and not exists (
                   select from memdb.tombstones t
-                  where t.scope = c.scope and t.fact = c.fact and t.card_id = c.id
+                  where t.scope = why_not.scope and t.fact = c.fact and t.card_id = c.id
                     and t.id <= _lens.max_event_id and t.at <= coalesce(_earlier, _lens.as_of)
               )
             union all

@@ -6,7 +6,7 @@ language plpgsql stable as $$
 declare
     _period memdb.period;
 begin
-    if query is not null and since is null and before is null then
+    if since is null and before is null and memdb._may_name_time(query) then
         select * into _period from memdb.read_time(query, coalesce(as_of, present));
         _period.as_of := case when as_of is null then _period.as_of end;
     end if;

@@ -23,3 +23,12 @@ language sql immutable rows 1 as $$
                  '|(?:январ|феврал|апрел|июн|июл|сентябр|октябр|ноябр|декабр)[ьяе]|(?:март|август)[ае]?|ма[йяе])'),
     'g') m
 $$;
+
+-- Every phrase above has one of these in it. Most questions have none, and are spared the rest.
+create or replace function memdb._may_name_time(query text) returns boolean
+language sql immutable as $$
+    select memdb._fold(query) ~ $pattern$(?x) \d | day | morrow | вчера | сегодня | завтра | назад
+        | \m (?: jan | feb | mar | apr | may | ju[nl] | aug | sep | oct | nov | dec | last | this | next | ago
+              | янв | фев | ма[рйяе] | апр | ию[нл] | авг | сен | окт | ноя | дек | (?:поза)?прошл | эт[ои] | следующ )
+    $pattern$
+$$;

@@ -4,7 +4,7 @@ returns table (id bigint, text text)
 language sql stable as $$
     select c.id, c.text from memdb.cards c
     where c.scope = _unembedded.scope and c.id > after and c.erased_by is null
-      and not exists (select from memdb.vectors v where v.scope = c.scope and v.card_id = c.id)
+      and not exists (select from memdb.vectors v where v.scope = _unembedded.scope and v.card_id = c.id)
     order by c.id
 $$;
 

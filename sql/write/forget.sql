@@ -19,7 +19,7 @@ begin
         where forget.at is null and c.scope = forget.scope and c.fact = _fact and c.valid_from > _now
           and not exists (
               select from memdb.tombstones t
-              where t.scope = c.scope and t.fact = c.fact and t.card_id = c.id and t.at <= c.valid_from
+              where t.scope = forget.scope and t.fact = c.fact and t.card_id = c.id and t.at <= c.valid_from
           )
         order by c.id
     loop

@@ -19,7 +19,11 @@ $$;
 create or replace function memdb._card(scope text, id bigint) returns memdb.card
 language plpgsql stable strict as $$
 begin
-    return (select memdb._as_card(c) from memdb.cards c where c.scope = _card.scope and c.id = _card.id);
+    return (
+        select row(c.id, c.scope, c.key, c.text, c.value, c.valid_from, c.valid_until, c.recorded_at,
+                   c.kind, c.tags, c.metadata, c.importance, c.thread, c.sources)::memdb.card
+        from memdb.cards c where c.scope = _card.scope and c.id = _card.id
+    );
 end
 $$;
 

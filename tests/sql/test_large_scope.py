@@ -26,7 +26,9 @@ def versions(year, spread, keys=range(KEYS)):
 
 @pytest.fixture(scope="module")
 def loaded(server):
-    url = server.create_database(f"template {server.databases[0]}", extensions=None)
+    if server.workers:
+        pytest.skip("it clones databases and reads their statistics: test_citus.py has a large scope")
+    url = server.create_store()
     vectors = iter(np.random.default_rng(3).normal(size=(100, DIMENSIONS)))
     with memdb.connect(url, embedder=None) as db:
         db.scope("acme").remember_many(card for year in (2001, 2002, 2003) for card in versions(year, 1))

@@ -6,7 +6,7 @@ from typing import Self, Unpack
 
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
-from memdb.client.aio import preflight
+from memdb.client.aio import preflight, upkeep
 from memdb.client.aio.replica import AsyncReplica
 from memdb.client.aio.scope import AsyncScope
 from memdb.client.aio.searching import search_arguments
@@ -116,15 +116,23 @@ class AsyncDatabase:
         async with self._store.transaction() as store:
             yield AsyncDatabase(store)
 
-    async def migrate(self) -> None:
-        """Install or upgrade the schema, in one transaction. Safe to repeat, and to race."""
+    async def migrate(self, *, distribute: bool = False) -> None:
+        """Install or upgrade the schema, in one transaction. Safe to repeat, and to race.
+
+        `distribute` also spreads the tables over a Citus cluster, for good.
+        """
         from memdb.schema import install
 
         async def upgrade(runner: AsyncRunner) -> None:
             await runner.all(statements.script(revision.install_step("lock")))
-            await runner.all(statements.script(await bridge.async_blocking(install.script, await runner.revision())))
+            script = await bridge.async_blocking(install.script, await runner.revision(), distribute)
+            await runner.all(statements.script(script))
 
         await self._store.run(upgrade)
+
+    async def maintain(self) -> int:
+        """Bring the indexes into their best shape, while reads and writes go on. Returns how many vectors it moved."""
+        return await upkeep.maintain(self._store)
 
     async def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

@@ -22,17 +22,7 @@ SIMILAR_EVIDENCE = 0.75
 
 FILTERS = ("kinds", "tags", "metadata", "since", "before", "max_event_id")
 
-_RECALL = f"""
-    select threshold, {statements.columns(Period, "p")}, {statements.columns(Hit)}
-    from memdb.threshold(:scope, :embedder, :max_event_id) threshold
-    left join memdb._period_for(
-        case when coalesce(:read_time, true) then :query end,
-        coalesce(:now, (memdb._clock(:scope, null, :max_event_id)).present), :as_of, :since, :before
-    ) p on true
-    left join {{search}} with ordinality r on true
-    order by r.ordinality
-"""
-_RECALL_ARGUMENTS = dict.fromkeys(("embedder", "max_event_id", "read_time", "now", "as_of", "since", "before"))
+_RECALLED = f"threshold, {statements.columns(Period, '(period)')}, {statements.columns(Hit, '(hit)')}"
 _HOLDS_ANYTHING = "select exists (select from memdb.effective(:scope, :as_of, :max_event_id))"
 
 
@@ -125,11 +115,12 @@ class AsyncSearch:
 
     async def _ask(self, arguments: dict[str, Any]) -> tuple[float, Period | None, list[Hit]]:
         """The stored threshold, the question's time and the hits, in one round trip."""
-        sql = _RECALL.format(search=statements.call("search", arguments))
-        rows = await self.store.all(statements.select(sql, tuple, **_RECALL_ARGUMENTS | arguments))
+        sql = f"select {_RECALLED} from {statements.call('_recall', arguments)}"
+        rows = await self.store.all(statements.select(sql, tuple, **arguments))
         start = 1 + len(fields(Period))
         period = None if rows[0][1] is None else statements.reader(Period)(rows[0][1:start])
-        return rows[0][0], period, [statements.reader(Hit)(row[start:]) for row in rows if row[start] is not None]
+        read = statements.reader(Hit)
+        return rows[0][0], period, [read(row[start:]) for row in rows if row[start] is not None]
 
     async def _passages(self, hits: list[Hit], size: int, earlier: datetime | None) -> list[list[Card]]:
         arguments = {"scope": self.scope, "card_ids": [hit.id for hit in hits], "size": size, "k": self.k}

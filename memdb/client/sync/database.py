@@ -10,7 +10,7 @@ from memdb.client.address import given_url, resolve_url
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
 from memdb.client.options import Pin, SearchOptions
-from memdb.client.sync import preflight
+from memdb.client.sync import preflight, upkeep
 from memdb.client.sync.replica import Replica
 from memdb.client.sync.scope import Scope
 from memdb.client.sync.searching import search_arguments
@@ -117,15 +117,23 @@ class Database:
         with self._store.transaction() as store:
             yield Database(store)
 
-    def migrate(self) -> None:
-        """Install or upgrade the schema, in one transaction. Safe to repeat, and to race."""
+    def migrate(self, *, distribute: bool = False) -> None:
+        """Install or upgrade the schema, in one transaction. Safe to repeat, and to race.
+
+        `distribute` also spreads the tables over a Citus cluster, for good.
+        """
         from memdb.schema import install
 
         def upgrade(runner: Runner) -> None:
             runner.all(statements.script(revision.install_step("lock")))
-            runner.all(statements.script(bridge.blocking(install.script, runner.revision())))
+            script = bridge.blocking(install.script, runner.revision(), distribute)
+            runner.all(statements.script(script))
 
         self._store.run(upgrade)
+
+    def maintain(self) -> int:
+        """Bring the indexes into their best shape, while reads and writes go on. Returns how many vectors it moved."""
+        return upkeep.maintain(self._store)
 
     def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

@@ -1,0 +1,17 @@
+-- One step of a scope's upkeep, short enough not to hold up its writers. Returns how many vectors it moved.
+create or replace function memdb._tidy(scope text) returns bigint
+language plpgsql set search_path from current as $$
+declare
+    _last_write timestamptz;
+    _expired bigint[];
+begin
+    perform memdb._lock(scope);
+    -- No write marks the moment when a card expires, or a scheduled version takes over.
+    _last_write := (memdb._clock(scope, null, null)).recorded_at;
+    _expired := array(
+        select v.card_id from memdb.vectors v where v.scope = _tidy.scope and v.is_live and v.until <= _last_write limit 200
+    );
+    perform memdb._restand(scope, _expired);
+    return cardinality(_expired) + memdb._settle(scope, 200, patient => false);
+end
+$$;

@@ -1,0 +1,33 @@
+-- Spreads the tables over a Citus cluster by scope, side by side, so that all of a scope is on one worker.
+do $$
+declare
+    _table regclass;
+    _trigger record;
+begin
+    if not exists (select from pg_extension where extname = 'citus') then
+        raise exception 'database % has no Citus', current_database()
+            using errcode = 'MD010', hint = 'Connect to the coordinator, in a database with CREATE EXTENSION citus.';
+    elsif to_regclass('memdb.event_ids') is null then
+        return;
+    end if;
+
+    -- They would keep the coordinator's copy of the rows from being emptied. Applying sql/ puts them back.
+    for _trigger in
+        select t.tgname, t.tgrelid::regclass as target from pg_trigger t where t.tgfoid = to_regproc('memdb._refuse_change')
+    loop
+        execute format('drop trigger %I on %s', _trigger.tgname, _trigger.target);
+    end loop;
+
+    perform create_reference_table('memdb.embedder');
+    for _table in
+        select c.oid from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attname = 'scope'
+        where c.relnamespace = 'memdb'::regnamespace and c.relkind = 'r'
+        order by c.relname <> 'events', c.relname
+    loop
+        perform create_distributed_table(
+            _table, 'scope', colocate_with => case when _table = 'memdb.events'::regclass then 'none' else 'memdb.events' end);
+        perform truncate_local_data_after_distributing_table(_table);
+    end loop;
+    drop sequence memdb.event_ids;
+end
+$$;

@@ -1,0 +1,96 @@
+"""A distributed store. All but the first need $MEMDB_TEST_URL to name a Citus coordinator with three workers."""
+
+import re
+
+import numpy as np
+import psycopg
+import pytest
+
+import memdb
+from tests.support import WordEmbedder, texts, wait_until
+
+
+@pytest.fixture
+def cluster(server):
+    if len(server.workers) < 3:
+        pytest.skip("needs a Citus cluster")
+    return server
+
+
+def answers(db):
+    return [
+        (mem.name, [vars(hit) for hit in mem.search("Anna lives in ct_eq", as_of=as_of)], mem.history("city"))
+        for mem in (db.scope(summary.scope) for summary in db.scopes())
+        for as_of in (None, "2021-01-01")
+    ]
+
+
+def fill(db):
+    for number in range(12):
+        mem = db.scope(f"user {number}")
+        mem.remember(f"Anna lives in Porto {number}", key="city", valid_from="2020-01-01")
+        mem.remember(f"Anna lives in Lisbon {number}", key="city", valid_from="2023-01-01")
+
+
+def test_without_citus_nothing_is_distributed(server, db, mem):
+    if server.workers:
+        pytest.skip("needs a plain server")
+    with pytest.raises(memdb.SchemaError, match="has no Citus"):
+        db.migrate(distribute=True)
+    assert mem.remember("still here").outcome == "created"
+
+
+def test_answers_survive_distributing_upgrading_and_rebalancing(cluster):
+    url = cluster.create_store(distribute=False)
+    with memdb.connect(url, embedder=WordEmbedder()) as db, psycopg.connect(url, autocommit=True) as sql:
+        fill(db)
+        before = answers(db)
+        db.migrate(distribute=True)
+        assert answers(db) == before
+        assert sql.execute("select pg_relation_size('memdb.cards')").fetchone() == (0,)  # Erasure could not reach it.
+
+        db.migrate()
+        cluster.admin("select citus_add_node('{host}', {port})".format(**cluster.workers[-1]), url)
+        cluster.admin("select rebalance_table_shards(rebalance_strategy => 'by_shard_count')", url)
+        assert sql.execute("select distinct groupid from pg_dist_placement where groupid > 0").rowcount == 3
+        assert answers(db) == before
+        for summary in db.scopes():
+            mem = db.scope(summary.scope)
+            assert mem.remember("Anna lives in Faro", key="city").id == summary.head + 1
+            assert texts(mem.search("Anna")) == ["Anna lives in Faro"]
+            assert mem.erase_key("city") == 3
+        assert db.preflight().ok
+
+
+@pytest.mark.parametrize("autocommit", [True, False])
+def test_a_call_is_one_statement_on_one_worker(cluster, url, autocommit):
+    with psycopg.connect(url, autocommit=autocommit) as connection:
+        mem = memdb.connect(connection, embedder=WordEmbedder()).scope("acme")
+        mem.remember("Anna lives in Porto", key="city")
+        connection.commit()
+        notices = []
+        connection.add_notice_handler(lambda notice: notices.append((notice.message_primary, notice.message_detail)))
+        connection.execute("set citus.log_remote_commands = on")
+        mem.remember("Anna lives in Lisbon", key="city")
+        assert texts(mem.recall("Anna lives where?").hits) == ["Anna lives in Lisbon"]
+    sent = [re.search(r"@(\S+)", server)[1] for command, server in notices if "memdb." in command]
+    assert len(sent) == 2
+    assert len(set(sent)) == 1
+
+
+def test_a_large_scope_is_searched_through_its_shard_of_the_graph(cluster, url):
+    vectors = np.random.default_rng(1).normal(size=(2100, 16))
+    with memdb.connect(url, embedder=None) as db:
+        mem = db.scope("acme")
+        mem.remember_many({"text": f"card {n}", "embedding": vector} for n, vector in enumerate(vectors))
+        exact = [mem.search("", embedding=vector) for vector in vectors[:10]]
+        db.maintain()
+        assert [mem.search("", embedding=vector) for vector in vectors[:10]] == exact
+
+    scans = """
+        select sum(result::integer) from run_command_on_workers($$
+            select coalesce(sum(idx_scan), 0) from pg_stat_all_indexes where indexrelname like 'live_graph%'
+        $$)
+    """
+    with psycopg.connect(url, autocommit=True) as sql:
+        wait_until(lambda: sql.execute(scans).fetchone()[0] >= 10)
