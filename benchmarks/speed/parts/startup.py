@@ -1,0 +1,70 @@
+"""How long a new process takes to import memdb and to run a command, with the model already cached."""
+
+import os
+import socketserver
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import memdb
+from benchmarks import harness
+from benchmarks.speed.bench import Bench
+from benchmarks.speed.loading import MEMDB
+from benchmarks.speed.timing import interleave
+from memdb.embedders import DEFAULT_MODEL
+
+RUNS = 7
+COMMANDS = {
+    "Python alone": [sys.executable, "-c", "pass"],
+    "`import memdb`": [sys.executable, "-c", "import memdb"],
+    "`memdb history`": [*MEMDB, "history", "anna/city"],
+    "`memdb recall`": [*MEMDB, "recall", "Where does Anna live?"],
+}
+
+
+def run(bench: Bench) -> None:
+    with bench.databases.scratch() as address, counting_proxy() as proxy:
+        with memdb.connect(address, embedder=DEFAULT_MODEL) as db:  # This also fills the model's cache.
+            db.migrate()
+            db.scope("default").remember("Anna lives in Porto", key="anna/city", valid_from="2020-01-01")
+            db.scope("default").remember("Anna lives in Lisbon", key="anna/city", valid_from="2023-05-01")
+        environment = os.environ | proxy.environment() | {"MEMDB_URL": address, "MEMDB_EMBEDDER": DEFAULT_MODEL}
+
+        def runner(command: list[str]) -> Callable[[int], object]:
+            return lambda _: subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
+
+        runners = {name: runner(command) for name, command in COMMANDS.items()}
+        interleave(runners, 1)  # a warm-up
+        timings = interleave(runners, RUNS)
+    harness.print_table(
+        ["Command", f"Median of {RUNS}, s", "Slowest, s"],
+        ([name, each.p50 / 1000, max(each.seconds)] for name, each in timings.items()),
+    )
+    print(f"\nHTTP connections attempted: {proxy.connections}.")
+
+
+class CountingProxy(socketserver.TCPServer):
+    """Stands in for the network: it counts the connections of HTTP clients, and hangs up."""
+
+    connections = 0
+
+    def verify_request(self, request: object, client_address: object) -> bool:
+        self.connections += 1
+        return False
+
+    def environment(self) -> dict[str, str]:
+        url = f"http://127.0.0.1:{self.server_address[1]}"
+        settings = {"http_proxy": url, "https_proxy": url, "all_proxy": url, "no_proxy": ""}
+        return settings | {name.upper(): value for name, value in settings.items()}
+
+
+@contextmanager
+def counting_proxy() -> Iterator[CountingProxy]:
+    with CountingProxy(("127.0.0.1", 0), socketserver.BaseRequestHandler) as proxy:
+        threading.Thread(target=proxy.serve_forever).start()
+        try:
+            yield proxy
+        finally:
+            proxy.shutdown()
