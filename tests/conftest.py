@@ -69,7 +69,8 @@ class Server:
         self.admin(f"alter database {name} set citus.shard_count = 6", url)
         # Citus tracks roles in each database, and only a superuser can make one known to it.
         self.admin(
-            f"create table t (); alter table t owner to {self.role}; select create_reference_table('t'); drop table t", url
+            f"create table t (); alter table t owner to {self.role}; select create_reference_table('t'); drop table t",
+            url,
         )
 
     def create_store(self, distribute=True):
@@ -120,6 +121,12 @@ def _drop_databases(server):
 @pytest.fixture
 def url(server):
     return server.create_store()
+
+
+@pytest.fixture
+def one_server(server):
+    if server.workers:
+        pytest.skip("it holds for a store that is not distributed")
 
 
 @pytest.fixture

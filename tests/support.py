@@ -47,7 +47,10 @@ def wait_until(condition):
 @contextmanager
 def blocked(observer, work):
     """Start `work` in a thread, and enter once the database shows it waiting for a lock."""
-    waiting = "select from pg_stat_activity where datname = current_database() and wait_event_type = 'Lock'"
+    activity = observer.execute(
+        "select coalesce(to_regclass('citus_stat_activity'), 'pg_stat_activity')::text"
+    ).fetchone()[0]
+    waiting = f"select from {activity} where datname = current_database() and wait_event_type = 'Lock'"
     with ThreadPoolExecutor(1) as pool:
         future = pool.submit(work)
         wait_until(lambda: future.done() or observer.execute(waiting).rowcount)

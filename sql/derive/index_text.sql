@@ -13,8 +13,8 @@ begin
     ), kept as (
         insert into memdb.texts select scope, a.card_id, a.folded, coalesce(a.terms, '{}') from analysed a
     )
-    insert into memdb.postings (scope, is_live, term, card_id, valid_from, until, ended_by, occurrences, card_length)
-    select scope, a.is_live, t.term, a.card_id, a.valid_from, a.until, a.ended_by,
+    insert into memdb.postings (scope, is_live, term, card_id, has_key, valid_from, until, ended_by, occurrences, card_length)
+    select scope, a.is_live, t.term, a.card_id, a.has_key, a.valid_from, a.until, a.ended_by,
            least(t.occurrences, 32767), least(a.total, 32767)
     from analysed a, unnest(a.terms, a.counts) t (term, occurrences);
 end

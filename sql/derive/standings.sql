@@ -8,7 +8,7 @@ declare
     );
 begin
     return array(
-        select row(c.id, c.fact, s.is_live is true, c.valid_from, case
+        select row(c.id, c.fact, c.key is not null, s.is_live is true, c.valid_from, case
             when s.spans = 0 then c.valid_from
             when s.spans = s.uncut then s.until
             when s.endless = 1 and s.spans = 1 then c.valid_from
@@ -16,7 +16,7 @@ begin
         end, coalesce(s.ended_by, c.id))::memdb._standing
         from unnest(card_ids) wanted (id),
         lateral (
-            select c.id, c.fact, c.valid_from from memdb.cards c
+            select c.id, c.fact, c.key, c.valid_from from memdb.cards c
             where c.scope = _standings.scope and c.id = wanted.id and c.erased_by is null limit 1
         ) c,
         lateral (

@@ -17,8 +17,8 @@ begin
         continue when _unit is null;
         _place := case when _uses_graph then memdb._place(scope, _card.fact, _card.is_live, _unit) else 'waiting' end;
         insert into memdb.vectors
-        values (scope, _card.card_id, _card.fact, _card.is_live, _card.valid_from, _card.until, _card.ended_by,
-                coalesce(event_id, _card.card_id), _place, _unit);
+        values (scope, _card.card_id, _card.fact, _card.has_key, _card.is_live, _card.valid_from, _card.until,
+                _card.ended_by, coalesce(event_id, _card.card_id), _place, _unit);
     end loop;
     -- A scope that has grown large moves into the graph a little with each write, so that no write stalls.
     if _uses_graph and _place is not null and not deferred then

@@ -2,22 +2,44 @@
 do $$
 declare
     _function record;
+    _call text;
 begin
     if not memdb._is_distributed() then
         return;
     end if;
+    create schema if not exists memdb_worker;
+
     for _function in
-        select p.oid::regprocedure as name, p.proargnames[1] = 'scope' and p.proconfig is not null as is_entry_point
+        select p.oid, p.proname as name, p.proretset as returns_set, p.proargnames[:p.pronargs] as arguments,
+               p.proargnames[p.pronargs + 1:] as results,
+               p.proargnames[1] = 'scope' and p.proconfig is not null
+                   and p.proname not in ('_clock', '_is_erasing') as is_entry_point
         from pg_proc p join pg_language l on l.oid = p.prolang
         where p.pronamespace = 'memdb'::regnamespace and p.prorettype <> 'trigger'::regtype
           and (l.lanname = 'plpgsql' or p.proretset and p.provolatile <> 'i')
     loop
-        -- Citus needs the scope's value to plan a join. A SET clause also stops inlining, which it cannot follow.
+        -- Citus needs the scope's value to plan a join, and sends times as text. A SET clause also stops inlining.
         execute format(
-            'alter function %s set plan_cache_mode = auto set citus.allow_nested_distributed_execution = on', _function.name);
-        if _function.is_entry_point then
-            perform create_distributed_function(_function.name, '$1', colocate_with => 'memdb.events', force_delegation => true);
-        end if;
+            'alter function %s set plan_cache_mode = auto set datestyle = iso set citus.allow_nested_distributed_execution = on',
+            _function.oid::regprocedure);
+        continue when _function.is_entry_point is not true;
+
+        -- The work moves to a twin that runs on the scope's worker, and the entry point only calls it. Called directly,
+        -- a distributed function stays on the coordinator if the query has a WHERE, and a null scope crashes Citus 14.
+        execute replace(pg_get_functiondef(_function.oid), 'FUNCTION memdb.', 'FUNCTION memdb_worker.');
+        perform create_distributed_function(
+            format('memdb_worker.%I', _function.name)::regproc::oid::regprocedure, '$1',
+            colocate_with => 'memdb.events', force_delegation => true);
+
+        _call := format('from memdb_worker.%I(%s)', _function.name, array_to_string(_function.arguments, ', '));
+        execute replace(
+            pg_get_functiondef(_function.oid), (select prosrc from pg_proc where oid = _function.oid),
+            format('begin perform memdb._check_scope(scope); %s; end', case
+                when _function.returns_set then 'return query select * ' || _call
+                when _function.results <> '{}' then format('select * into %s %s', array_to_string(_function.results, ', '), _call)
+                else format('declare _result %s; begin select * into _result %s; return _result; end',
+                            pg_get_function_result(_function.oid), _call)
+            end));
     end loop;
 end
 $$;

@@ -22,12 +22,13 @@ $$;
 do $$
 begin
     -- Events first, as writers lock them, so that an upgrade does not deadlock with one.
-    create or replace trigger no_change before update or delete or truncate on memdb.events
-        execute function memdb._refuse_change();
-    create or replace trigger no_removal before delete or truncate on memdb.cards
-        execute function memdb._refuse_change();
-    create or replace trigger no_removal before delete or truncate on memdb.tombstones
-        execute function memdb._refuse_change();
+    create or replace trigger no_change before update or delete on memdb.events execute function memdb._refuse_change();
+    create or replace trigger no_change before delete on memdb.cards execute function memdb._refuse_change();
+    create or replace trigger no_change before delete on memdb.tombstones execute function memdb._refuse_change();
+    -- Apart from those, since Citus keeps any trigger that mentions TRUNCATE off the shards.
+    create or replace trigger no_truncate before truncate on memdb.events execute function memdb._refuse_change();
+    create or replace trigger no_truncate before truncate on memdb.cards execute function memdb._refuse_change();
+    create or replace trigger no_truncate before truncate on memdb.tombstones execute function memdb._refuse_change();
 
     create or replace trigger only_erasure before update on memdb.cards for each row
         when (not (

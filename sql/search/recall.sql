@@ -1,27 +1,79 @@
--- All that a client needs to answer or abstain, in one call: the threshold, the question's time, and the hits.
--- With no hits, there is one row whose hit is null.
+-- A search, with all that a client needs to answer or abstain: the threshold, and how the question's time was read.
 create or replace function memdb._recall(
     scope text, query text, embedding real[] default null, k integer default 10,
     as_of timestamptz default null, max_event_id bigint default null, channels text[] default null,
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, exact_scan boolean default false,
     read_time boolean default true, now timestamptz default null, embedder text default null,
-    expand double precision default 0
-) returns table (threshold double precision, period memdb.period, hit memdb.hit)
-language plpgsql stable set search_path from current set plan_cache_mode = force_generic_plan as $$
+    expand double precision default 0,
+    out hits memdb.hit[], out threshold double precision, out period memdb.period
+)
+language plpgsql stable set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+    _unit constant halfvec := memdb._unit_vector(embedding);
+    _has_words constant boolean := coalesce(query ~ '\S', false);
+    _lens memdb._lens := memdb._lens_for(scope, coalesce(as_of, now), max_event_id, since, before, kinds, tags, metadata);
+    _present constant timestamptz := coalesce(now, _lens.present);
+    _favoured tstzrange;
+    _clues memdb._clue[] := '{}';
+    _needle_matches memdb._match[] := '{}';
+    _depth integer;
+    _by_text memdb._candidate[];
+    _by_substring memdb._candidate[];
+    _by_vector memdb._candidate[];
 begin
-    threshold := memdb.threshold(scope, embedder, max_event_id);
-    if read_time is not false and memdb._may_name_time(query) then
-        period := memdb._period_for(query, coalesce(now, (memdb._clock(scope, null, max_event_id)).present), as_of, since, before);
+    k := coalesce(k, 10);
+    channels := coalesce(channels, '{vector,text,substring}');
+    exact_scan := exact_scan is true;
+    perform memdb._check_search(query, embedding, k, channels, expand, embedder);
+
+    if _has_words and read_time is not false then
+        period := memdb._period_for(query, _present, as_of, since, before);
+        if period.phrase is not null then
+            -- People tell of things a few days after they happen.
+            _favoured := tstzrange(period.since, period.before + interval '72 hours');
+            _lens := memdb._looking_back(_lens, period.as_of);
+        end if;
     end if;
-    for hit in
-        select * from memdb.search(scope, query, embedding, k, as_of, max_event_id, channels, kinds, tags, metadata,
-                                   since, before, exact_scan, read_time, now, embedder, expand)
-    loop
-        return next;
-    end loop;
-    if not found then
-        return next;
+
+    -- A lone channel's order is final, unless threads or times change it. A hit's evidence looks at ten rivals.
+    _depth := greatest(k, case
+        when (cardinality(channels) = 1 or not _has_words) and not _lens.has_threads and _favoured is null then 10 else 100
+    end);
+
+    if _has_words then
+        _clues := memdb._clues(query, period.phrase, words_too => not 'text' = any (channels) and 'substring' = any (channels));
+        for _n in 1 .. cardinality(_clues) loop
+            continue when _clues[_n].channel <> 'substring';
+            _needle_matches := _needle_matches || memdb._needle_matches(_lens, _n, _clues[_n].pattern);
+        end loop;
+        _clues := memdb._weighed(_lens, _clues, _needle_matches);
+        if 'text' = any (channels) then
+            _by_text := memdb._text_channel(_lens, memdb._respelled(_lens, _clues), _depth, exact_scan, _favoured);
+        end if;
+        if 'substring' = any (channels) and cardinality(_needle_matches) > 0 then
+            _by_substring := memdb._substring_channel(_clues, _needle_matches, _depth, _favoured);
+        end if;
     end if;
+    if _unit is not null and 'vector' = any (channels) then
+        _by_vector := memdb._vector_channel(_lens, _unit, _depth, exact_scan, _favoured);
+        if expand > 0 then
+            hits := memdb._fuse(_lens, _clues, _unit, _by_text || _by_vector, _by_substring, 3);
+            _by_vector := memdb._vector_channel(
+                _lens, memdb._expanded(_lens, _unit, hits, expand), _depth, exact_scan, _favoured);
+        end if;
+    end if;
+
+    hits := memdb._fuse(_lens, _clues, _unit, _by_text || _by_vector, _by_substring, greatest(k, 10));
+    if _has_words then
+        hits := memdb._with_evidence(hits, query, _clues, _needle_matches
+            || memdb._term_matches(_lens, _clues, array(select h.id from unnest(hits) h)));
+    end if;
+    if _lens.earlier is not null or _lens.as_of <> _present then
+        hits := memdb._marked_current(_lens, hits, _present);
+    end if;
+    hits := hits[:k];
+    threshold := memdb._threshold(scope, embedder, _lens.max_event_id);
 end
 $$;

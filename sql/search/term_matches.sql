@@ -5,7 +5,7 @@ language sql stable as $$
     select posting.scope = lens.scope and posting.is_live = any (memdb._shelves(lens))
        and posting.term between coalesce(kin, term) and coalesce(kin || U&'\+10FFFF', term)
        and (posting.term = term or length(posting.term) <= length(term) + 3 + (length(term) >= 6)::integer)
-       and memdb._shows(lens, posting.card_id, posting.valid_from, posting.until, posting.ended_by)
+       and memdb._shows(lens, posting.card_id, posting.has_key, posting.valid_from, posting.until, posting.ended_by)
 $$;
 
 create or replace function memdb._frequency(posting memdb.postings, term text) returns double precision

@@ -16,13 +16,13 @@ $$;
 
 -- The same from a card's standing, which is enough unless the card has a tangled history.
 create or replace function memdb._shows(
-    lens memdb._lens, card_id bigint, valid_from timestamptz, until timestamptz, ended_by bigint
+    lens memdb._lens, card_id bigint, has_key boolean, valid_from timestamptz, until timestamptz, ended_by bigint
 ) returns boolean
 language sql stable as $$
     select case
         when valid_from > lens.as_of or card_id > lens.max_event_id then false
         when valid_from < lens.since or valid_from >= lens.before then false
-        when until is null or valid_from > lens.earlier then memdb._is_visible(lens, card_id)
+        when until is null or has_key and valid_from > lens.earlier then memdb._is_visible(lens, card_id)
         when until > lens.as_of or ended_by > lens.max_event_id
             then not lens.is_filtered or memdb._passes_filters(lens, card_id)
         when until > lens.earlier then memdb._is_visible(lens, card_id)
@@ -33,7 +33,7 @@ $$;
 create or replace function memdb._shows_vector(lens memdb._lens, vector memdb.vectors) returns boolean
 language sql stable as $$
     select vector.known_from <= lens.max_event_id
-       and memdb._shows(lens, vector.card_id, vector.valid_from, vector.until, vector.ended_by)
+       and memdb._shows(lens, vector.card_id, vector.has_key, vector.valid_from, vector.until, vector.ended_by)
 $$;
 
 -- The values of is_live that a visible card may have.

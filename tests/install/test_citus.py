@@ -32,9 +32,8 @@ def fill(db):
         mem.remember(f"Anna lives in Lisbon {number}", key="city", valid_from="2023-01-01")
 
 
-def test_without_citus_nothing_is_distributed(server, db, mem):
-    if server.workers:
-        pytest.skip("needs a plain server")
+@pytest.mark.usefixtures("one_server")
+def test_without_citus_nothing_is_distributed(db, mem):
     with pytest.raises(memdb.SchemaError, match="has no Citus"):
         db.migrate(distribute=True)
     assert mem.remember("still here").outcome == "created"
@@ -72,9 +71,10 @@ def test_a_call_is_one_statement_on_one_worker(cluster, url, autocommit):
         connection.add_notice_handler(lambda notice: notices.append((notice.message_primary, notice.message_detail)))
         connection.execute("set citus.log_remote_commands = on")
         mem.remember("Anna lives in Lisbon", key="city")
-        assert texts(mem.recall("Anna lives where?").hits) == ["Anna lives in Lisbon"]
-    sent = [re.search(r"@(\S+)", server)[1] for command, server in notices if "memdb." in command]
-    assert len(sent) == 2
+        for _ in range(12):  # Past the fifth call, drivers prepare and plans turn generic.
+            assert texts(mem.recall("Anna lives where?").hits) == ["Anna lives in Lisbon"]
+    sent = [re.search(r"@(\S+)", server)[1] for command, server in notices if "memdb" in command]
+    assert len(sent) == 13
     assert len(set(sent)) == 1
 
 

@@ -15,6 +15,7 @@ def test_an_evaluation_cannot_find_its_own_report(mem):
     assert [vars(hit) for hit in frozen.search(question)] == [vars(hit) for hit in before]
 
 
+@pytest.mark.usefixtures("one_server")
 def test_the_environment_pins_every_read(db, mem, url, monkeypatch):
     old = mem.remember("old wombat", key="k")
     new = mem.remember("new wombat", key="k")

@@ -66,6 +66,7 @@ def test_a_transaction_of_memdbs_own_is_retried(url, other, sql):
         assert waiting.result().superseded.text == "A"
 
 
+@pytest.mark.usefixtures("one_server")
 def test_waiting_for_the_lock_ends_in_a_clear_error(other, sql):
     scope_on(other).remember("holding the lock")
     assert other.execute("show lock_timeout").fetchone() == ("0",)
@@ -74,6 +75,7 @@ def test_waiting_for_the_lock_ends_in_a_clear_error(other, sql):
         scope_on(sql).remember("waiting")
 
 
+@pytest.mark.usefixtures("one_server")
 def test_the_lock_row_is_touched_once_a_transaction(other):
     scope_on(other).remember_many({"text": "x"} for _ in range(20))
     touches = "select n_tup_ins + n_tup_upd from pg_stat_xact_user_tables where relname = 'locks'"

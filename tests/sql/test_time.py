@@ -98,6 +98,7 @@ def test_infinity_is_a_time_to_read_at(mem, sql):
         assert sql.execute(f"select text from memdb.{read}, as_of => 'infinity')").fetchall() == [("for good",)]
 
 
+@pytest.mark.usefixtures("one_server")
 def test_effective_is_inlined(sql):
     plan = "".join(row[0] for row in sql.execute("explain select * from memdb.effective('acme')"))
     assert "WindowAgg" in plan

@@ -22,7 +22,11 @@ SIMILAR_EVIDENCE = 0.75
 
 FILTERS = ("kinds", "tags", "metadata", "since", "before", "max_event_id")
 
-_RECALLED = f"threshold, {statements.columns(Period, '(period)')}, {statements.columns(Hit, '(hit)')}"
+_RECALL = f"""
+    select threshold, {statements.columns(Period, "(period)")}, {statements.columns(Hit)}
+    from {{call}} left join unnest(hits) with ordinality r on true
+    order by r.ordinality
+"""
 _HOLDS_ANYTHING = "select exists (select from memdb.effective(:scope, :as_of, :max_event_id))"
 
 
@@ -115,7 +119,7 @@ class AsyncSearch:
 
     async def _ask(self, arguments: dict[str, Any]) -> tuple[float, Period | None, list[Hit]]:
         """The stored threshold, the question's time and the hits, in one round trip."""
-        sql = f"select {_RECALLED} from {statements.call('_recall', arguments)}"
+        sql = _RECALL.format(call=statements.call("_recall", arguments))
         rows = await self.store.all(statements.select(sql, tuple, **arguments))
         start = 1 + len(fields(Period))
         period = None if rows[0][1] is None else statements.reader(Period)(rows[0][1:start])

@@ -21,6 +21,7 @@ create index spans_by_thread on memdb.spans (scope, thread, valid_from, card_id)
 create type memdb._standing as (
     card_id    bigint,
     fact       uuid,
+    has_key    boolean,
     is_live    boolean,      -- false once only a read of the past can see the card
     valid_from timestamptz,
     until      timestamptz,  -- it holds from valid_from until then; null if only the spans can tell
@@ -35,10 +36,11 @@ create table memdb.postings (
     ended_by    bigint not null,
     occurrences smallint not null,
     card_length smallint not null,
+    has_key     boolean not null,
     is_live     boolean not null,
     scope       text collate "C" not null,
     term        text collate "C" not null,
-    primary key (scope, is_live, term, card_id) include (valid_from, until, ended_by, occurrences, card_length)
+    primary key (scope, is_live, term, card_id) include (valid_from, until, ended_by, occurrences, card_length, has_key)
 ) with (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_insert_scale_factor = 0.02);  -- for index-only scans
 
 -- Each card's text as the substring channel compares it, and the terms under which it is posted.
@@ -57,6 +59,7 @@ create table memdb.vectors (
     scope      text collate "C" not null,
     card_id    bigint not null,
     fact       uuid not null,
+    has_key    boolean not null,
     is_live    boolean not null,
     valid_from timestamptz not null,
     until      timestamptz,
