@@ -31,14 +31,15 @@ begin
             format('memdb_worker.%I', _function.name)::regproc::oid::regprocedure, '$1',
             colocate_with => 'memdb.events', force_delegation => true);
 
-        _call := format('from memdb_worker.%I(%s)', _function.name, array_to_string(_function.arguments, ', '));
+        _call := format('memdb_worker.%I(%s) result', _function.name, array_to_string(_function.arguments, ', '));
         execute replace(
             pg_get_functiondef(_function.oid), (select prosrc from pg_proc where oid = _function.oid),
-            format('begin perform memdb._check_scope(scope); %s; end', case
-                when _function.returns_set then 'return query select * ' || _call
-                when _function.results <> '{}' then format('select * into %s %s', array_to_string(_function.results, ', '), _call)
-                else format('declare _result %s; begin select * into _result %s; return _result; end',
-                            pg_get_function_result(_function.oid), _call)
+            format('declare _row record; begin perform memdb._check_scope(scope); %s; end', case
+                when _function.returns_set then format('return query select * from %s', _call)
+                when _function.results = '{}' then format('select * into _row from %s; return _row.result', _call)
+                else format('select * into _row from %s; %s', _call, (
+                    select string_agg(format('%1$I := _row.%1$I', result), '; ') from unnest(_function.results) result
+                ))
             end));
     end loop;
 end
