@@ -3,6 +3,7 @@ import re
 import threading
 import time
 import zlib
+from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -35,6 +36,23 @@ def ids(cards):
 
 def texts(cards):
     return [card.text for card in cards]
+
+
+Work = namedtuple("Work", "pages rows scanned")
+
+
+def work(connection, call):
+    """The pages and the rows or index entries that a call reads in this transaction, and what it scans."""
+    count = """
+        select relname, pg_stat_get_xact_blocks_fetched(oid), pg_stat_get_xact_tuples_returned(oid),
+               pg_stat_get_xact_numscans(oid)
+        from pg_class where relnamespace = 'memdb'::regnamespace and relkind in ('r', 'i') order by 1
+    """
+    before = connection.execute(count).fetchall()
+    call()
+    pairs = list(zip(before, connection.execute(count).fetchall(), strict=True))
+    pages, rows = (sum(new[column] - old[column] for old, new in pairs) for column in (1, 2))
+    return Work(pages, rows, {new[0] for old, new in pairs if new[3] > old[3]})
 
 
 def wait_until(condition):

@@ -13,7 +13,7 @@ begin
         select c.valid_from from memdb.cards c
         where c.scope = _respan.scope and c.fact = _respan.fact and c.valid_from > moment
           and not exists (
-              select from memdb.tombstones t where t.scope = _respan.scope and t.fact = c.fact and t.card_id = c.id
+              select from memdb.tombstones t where t.scope = _respan.scope and t.fact = _respan.fact and t.card_id = c.id
           )
         order by c.valid_from limit 1
     ) c;
@@ -48,14 +48,14 @@ begin
             where c.scope = _respan.scope and c.fact = _respan.fact and c.valid_from <= turn.since
               and not exists (
                   select from memdb.tombstones t
-                  where t.scope = _respan.scope and t.fact = c.fact and t.card_id = c.id and t.at <= turn.since
+                  where t.scope = _respan.scope and t.fact = _respan.fact and t.card_id = c.id and t.at <= turn.since
               )
             order by c.valid_from desc, c.id desc limit 1
         ) w
         where w.erased_by is null and turn.since < least(turn.until, w.valid_until)
           and not exists (
               select from memdb.tombstones t
-              where t.scope = _respan.scope and t.fact = w.fact and t.card_id is null
+              where t.scope = _respan.scope and t.fact = _respan.fact and t.card_id is null
                 and t.at between w.valid_from and turn.since and (w.valid_from, w.id) < (t.at, t.id)
           )
         returning card_id

@@ -39,7 +39,7 @@ begin
     perform from (
         select v.scope, v.is_live from memdb.vectors v
         where sha256(halfvec_send(v.embedding)) = _digest and v.scope = _place.scope and v.place = 'graph'
-        order by sha256(halfvec_send(v.embedding)) offset 0
+        offset 0
     ) twin
     where twin.is_live = _place.is_live offset 9;
     return case when found then 'copy' else 'graph' end;
@@ -48,8 +48,8 @@ $$;
 
 -- Moves up to so many waiting vectors of a large scope to their place, and returns how many. The caller holds the lock.
 create or replace function memdb._settle(scope text, most bigint, patient boolean) returns bigint
-language plpgsql
-set search_path from current set plan_cache_mode = force_generic_plan set enable_seqscan = off set jit = off as $$
+language plpgsql set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _vector memdb.vectors;
     _card_id bigint;

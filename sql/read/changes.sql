@@ -1,7 +1,8 @@
 create or replace function memdb.changes(
     scope text, after bigint default 0, max_event_id bigint default null, max_events integer default null
 ) returns setof memdb.event
-language plpgsql stable set search_path from current as $$
+language plpgsql stable set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _head constant bigint := (memdb._clock(scope, null, max_event_id)).max_event_id;
 begin

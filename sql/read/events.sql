@@ -8,7 +8,7 @@ language sql stable as $$
                select stub.id from memdb.cards stub where stub.scope = _events.scope and stub.erased_by = e.id order by stub.id
            ) end
     from memdb.events e
-    left join memdb.cards c on c.scope = _events.scope and c.id = e.id
-    left join memdb.tombstones t on t.scope = _events.scope and t.id = e.id
+    left join lateral (select * from memdb.cards c where c.scope = _events.scope and c.id = e.id limit 1) c on true
+    left join lateral (select * from memdb.tombstones t where t.scope = _events.scope and t.id = e.id limit 1) t on true
     where e.scope = _events.scope and c.erased_by is null
 $$;

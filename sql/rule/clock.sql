@@ -38,7 +38,7 @@ begin
     elsif scope is not null and memdb._is_distributed() then
         select coalesce(max(e.id), 0) into _newest from memdb.events e where e.scope = _check_pin.scope;
     else
-        select coalesce(max(e.id), 0) into _newest from memdb.events e;
+        select coalesce(max(e.id), 0) into _newest from memdb.events e where e.facts >= 0;  -- as in events_by_id
     end if;
     if max_event_id not between 0 and _newest then
         raise exception 'max_event_id % names no event: the newest is %', max_event_id, _newest

@@ -27,9 +27,14 @@ begin
         from (
             select f.card_id, f.score from unnest(_found) f
             union all
-            select v.card_id, -(v.embedding <#> unit) from memdb.vectors v
-            where v.scope = lens.scope and v.is_live = any (memdb._shelves(lens)) and v.place = any (_places)
-              and memdb._shows_vector(lens, row(v.*))
+            select v.card_id, v.score
+            from unnest(memdb._shelves(lens)) shelf, unnest(_places) wanted (place),
+            lateral (
+                select v.card_id, -(v.embedding <#> unit) as score from memdb.vectors v
+                where v.scope = lens.scope and v.is_live = shelf and v.place = wanted.place
+                  and memdb._shows_vector(lens, row(v.*))
+                offset 0
+            ) v
         ) pooled
         order by score desc, card_id desc limit depth
     );

@@ -8,8 +8,8 @@ declare
     _guesses memdb._clue[];
 begin
     foreach _clue in array clues loop
-        continue when _clue.cards > 0 or _clue.channel <> 'text' or _clue.role = 'hint'
-            or _clue.pattern !~ '^[[:alpha:]]{5,}$';
+        continue when _clue.cards > 0 or _clue.channel <> 'text' or _clue.role = 'hint' or _clue.kin is null
+            or length(_clue.pattern) < 5;
         -- Skips from term to term among those with the same first two letters.
         with recursive vocabulary (is_live, term) as (
             select is_live, left(_clue.pattern, 2) collate "C" from unnest('{f,t}'::boolean[]) is_live

@@ -82,7 +82,7 @@ begin
           and s.since <= lens.earlier and s.until > lens.earlier
           and not exists (
               select from memdb.tombstones t
-              where t.scope = lens.scope and t.fact = s.fact and t.card_id = s.card_id
+              where t.scope = lens.scope and t.fact = _stands_in.fact and t.card_id = s.card_id
                 and t.id <= lens.max_event_id and t.at <= lens.as_of
           )
     );

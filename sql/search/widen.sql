@@ -4,7 +4,8 @@ create or replace function memdb.widen(
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, earlier timestamptz default null
 ) returns table (passage integer, card memdb.card)
-language plpgsql stable set search_path from current set enable_seqscan = off set jit = off as $$
+language plpgsql stable set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _lens constant memdb._lens := memdb._looking_back(
         memdb._lens_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);

@@ -12,10 +12,10 @@ $$;
 -- What the parser would mangle: ct_eq, #517, 3/6, C++, v0.8.2, PR-517, getUserName, 1e5abc9, --force.
 create or replace function memdb._is_identifier(word text) returns boolean
 language sql immutable as $$
-    select word ~ '[[:alnum:]]' and word ~ $pattern$(?x)
+    select word ~ $pattern$(?x)
           [_/\\#@+<>=%] | \w[.:]+\w\w | \d[.:]\d | [a-zA-Z]-\d | \d-\d+- | ^--?[a-z]
         | ^[a-z]{2,}[A-Z][a-z] | ^(?=.*\d.*\d)(?=.*[a-zA-Z])(?!\d+(st|nd|rd|th)$)[a-zA-Z0-9]{6,}$
-    $pattern$
+    $pattern$ and word ~ '[[:alnum:]]'
 $$;
 
 -- Words that make a question but would not be in its answer, beyond those in the stop lists.

@@ -6,7 +6,7 @@ language sql immutable as $$
         -- The time belongs to an aside: "Anna moved in 2020. Where does she live?"
         when tail ~ '\w\w[.!] \w|^[.!] \w' or lead ~ ', (who|which|котор\w+|раз|если|ведь|хотя) ' then false
         when is_past then not is_present
-        when phrase ~ '(ago|назад)$|last |прошл' then not is_present
+        when phrase like any ('{%ago,%назад,%last %,%прошл%}') then not is_present
         when phrase ~ '\d{4}' then lead ~ '\m(in|on|during|as of|before|until|в|до) $'
         else not is_present and phrase ~ '\d' and lead ~ '\m(before|until|до) '
     end

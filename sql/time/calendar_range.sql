@@ -5,12 +5,13 @@ language plpgsql immutable as $$
 declare
     _numbers constant integer[] := array(select m[1]::integer from regexp_matches(phrase, '\d+', 'g') m);
     _year integer := (select n from unnest(_numbers) n where n >= 1900);
+    -- LIKE where it will do: a connection keeps 32 compiled regular expressions, and a search needs nearly all.
     _shift constant integer := case
-        when phrase ~ 'позапрошл|позавчера|day before' then -2
-        when phrase ~ 'last|прошл|вчера|yesterday' then -1
-        when phrase ~ 'next|следующ|завтра|tomorrow' then 1
-        when phrase ~ 'this|\mэт|сегодня|today' then 0
-        when phrase ~ 'ago|назад' then -coalesce(_numbers[1], memdb._word_number(phrase,
+        when phrase like any ('{%позапрошл%,%позавчера%,%day before%}') then -2
+        when phrase like any ('{%last%,%прошл%,%вчера%,%yesterday%}') then -1
+        when phrase like any ('{%next%,%следующ%,%завтра%,%tomorrow%}') then 1
+        when phrase like any ('{%this%,эт%,% эт%,%сегодня%,%today%}') then 0
+        when phrase like any ('{%ago,%назад}') then -coalesce(_numbers[1], memdb._word_number(phrase,
             '{one,two,three,four,five,six,seven,eight,nine,ten,оди,дв,три,четыре,пять,шесть,семь,восемь,девять,десять}',
             10), 1)
     end;

@@ -10,7 +10,7 @@ language sql immutable as $$
                    ts_lexize('pg_catalog.english_stem', substring(tail from '^[ -]([a-z]+)')),
                    ts_lexize('pg_catalog.russian_stem', substring(tail from '^ ([а-я]+)')), '{}')) = 0
         -- Only the end of a longer number: "twenty two days ago", "1.5 years ago".
-        when phrase ~ '(ago|назад)$' then lead !~ '(\d[.,]?|(ty|hundred|hundred and|half|цать|сорок|десят|сто)[ -])$'
+        when phrase like any ('{%ago,%назад}') then lead !~ '(\d[.,]?|(ty|hundred|hundred and|half|цать|сорок|десят|сто)[ -])$'
         when phrase ~ '\d{4}|^\d.*[а-я]|\S \S+ (year|года)$' then true
         when phrase ~ '^(last|this|next) ' then lead !~ '\m(the|his|her|its|their|my|our|your) $'
         when phrase ~ '(day|morrow|вчера|сегодня|завтра)$|^\D+ \D+$' then true

@@ -1,7 +1,8 @@
 create or replace function memdb.forget(
     scope text, key text, at timestamptz default null, reason text default null, idempotency_key text default null
 ) returns bigint
-language plpgsql set search_path from current as $$
+language plpgsql set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);
     _fact constant uuid := memdb._hash(key);
@@ -19,9 +20,9 @@ begin
         where forget.at is null and c.scope = forget.scope and c.fact = _fact and c.valid_from > _now
           and not exists (
               select from memdb.tombstones t
-              where t.scope = forget.scope and t.fact = c.fact and t.card_id = c.id and t.at <= c.valid_from
+              where t.scope = forget.scope and t.fact = _fact and t.card_id = c.id and t.at <= c.valid_from
           )
-        order by c.id
+        order by c.valid_from, c.id
     loop
         perform memdb._append_tombstone(scope, _fact, _scheduled, key, _now, reason, _now);
     end loop;

@@ -1,6 +1,7 @@
 create or replace function memdb.set_threshold(scope text, threshold double precision, embedder text default null)
 returns bigint
-language plpgsql set search_path from current as $$
+language plpgsql set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _id bigint;
 begin

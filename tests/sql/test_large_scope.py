@@ -5,7 +5,7 @@ import psycopg
 import pytest
 
 import memdb
-from tests.support import ids, texts
+from tests.support import ids, texts, work
 
 KEYS, DIMENSIONS = 2400, 16
 QUERIES = np.random.default_rng(2).normal(size=(20, DIMENSIONS))
@@ -65,18 +65,6 @@ def recall(mem, **options):
     return found / (10 * len(QUERIES))
 
 
-def work(connection, search):
-    """The pages that a search touches, and its scans of each index and table."""
-    count = """
-        select relname, pg_stat_get_xact_blocks_fetched(oid), pg_stat_get_xact_numscans(oid)
-        from pg_class where relnamespace = 'memdb'::regnamespace and relkind in ('r', 'i') order by 1
-    """
-    before = connection.execute(count).fetchall()
-    search()
-    pairs = list(zip(before, connection.execute(count).fetchall(), strict=True))
-    return sum(new[1] - old[1] for old, new in pairs), {new[0] for old, new in pairs if new[2] > old[2]}
-
-
 def places(connection, scope="acme"):
     query = "select is_live, place, count(*) from memdb.vectors where scope = %s group by 1, 2"
     return {(is_live, place): count for is_live, place, count in connection.execute(query, [scope])}
@@ -106,7 +94,7 @@ def test_live_and_old_versions_have_a_graph_each_and_close_old_ones_share_a_node
 )
 def test_plans_keep_their_indexes_call_after_call(connection, mem, query, options, graphs, most_pages):
     for vector in QUERIES[:12]:  # Past the fifth call, drivers prepare and plans turn generic.
-        pages, scanned = work(connection, lambda vector=vector: mem.search(query, embedding=vector, **options))
+        pages, _, scanned = work(connection, lambda vector=vector: mem.search(query, embedding=vector, **options))
         assert {name for name in scanned if name.endswith("_graph")} == graphs
         assert not scanned & {"cards", "events", "spans", "postings", "texts", "vectors"}
         assert pages < most_pages
@@ -115,7 +103,7 @@ def test_plans_keep_their_indexes_call_after_call(connection, mem, query, option
 
 def test_a_small_scope_pays_nothing_for_a_large_neighbour(connection):
     small = memdb.connect(connection, embedder=None).scope("small")
-    pages, scanned = work(connection, lambda: small.search("few common", embedding=QUERIES[0]))
+    pages, _, scanned = work(connection, lambda: small.search("few common", embedding=QUERIES[0]))
     assert pages < 200
     assert "live_graph" not in scanned
 
@@ -165,5 +153,5 @@ def test_a_write_to_a_long_history_costs_no_more_than_another(connection, mem):
     mem.remember_many({"text": f"reading {n}", "key": "hot", "embedding": QUERIES[n % 20]} for n in range(1000))
     connection.commit()
     mem.remember("reading", key="hot")
-    hot, ordinary = (work(connection, lambda key=key: mem.remember("new reading", key=key))[0] for key in ("hot", "k1"))
+    hot, ordinary = (work(connection, lambda key=key: mem.remember("new reading", key=key)).pages for key in ("hot", "k1"))
     assert hot < 2 * ordinary

@@ -1,4 +1,5 @@
 -- Derived from the journal in the writer's transaction. An erased card has no row in any of these.
+-- A primary key that starts with card_id cannot lure the planner into reading a whole scope. See also journal.sql.
 
 -- The rule, worked out ahead: the card is effective for as_of in [since, until)
 -- and max_event_id in [known_from, known_until).
@@ -12,9 +13,9 @@ create table memdb.spans (
     fact        uuid not null,
     valid_from  timestamptz not null,
     thread      text collate "C",
-    primary key (scope, card_id, known_from, since)
+    primary key (card_id, scope, known_from, since)
 );
-create index spans_by_fact on memdb.spans (scope, fact, known_until, until);
+create index spans_by_fact on memdb.spans (scope, fact, known_until, until) where fact is not null;
 create index spans_by_thread on memdb.spans (scope, thread, valid_from, card_id) where thread is not null;
 
 -- A card's spans in short. Postings and vectors carry a copy, so that a search seldom needs a join.
@@ -67,12 +68,13 @@ create table memdb.vectors (
     known_from bigint not null,
     place      text collate "C" not null check (place in ('waiting', 'graph', 'copy', 'near')),
     embedding  halfvec not null,
-    primary key (scope, card_id)
+    primary key (card_id, scope)
 );
 alter table memdb.vectors alter embedding set storage main;
-create index vectors_by_place on memdb.vectors (scope, is_live, place);
-create index vectors_by_digest on memdb.vectors (sha256(halfvec_send(embedding)), scope) where place = 'graph';
-create index vectors_by_fact on memdb.vectors (fact, scope, card_id) where place = 'graph' and not is_live;
+create index vectors_by_place on memdb.vectors (scope, is_live, place) where is_live is not null;
+create index vectors_by_digest on memdb.vectors (sha256(halfvec_send(embedding)), scope)
+    where place = 'graph' and halfvec_send(embedding) is not null;
+create index vectors_by_fact on memdb.vectors (fact, scope, card_id) where place = 'graph' and not is_live and fact is not null;
 
 -- What the HNSW indexes hold. Building them replaces it with a cast that names the dimensions.
 create function memdb._point(embedding halfvec) returns halfvec language sql immutable as 'select embedding';

@@ -1,4 +1,6 @@
 -- The journal. Scope leads every key, and collates as bytes: it is only ever compared exactly.
+-- On a nearly empty table every index looks as good as another, and a cached plan outlives that. So a second index
+-- has a condition that is always true, but which only a query that names its column implies.
 
 create sequence memdb.event_ids;
 
@@ -20,7 +22,7 @@ create table memdb.events (
     recorded_by text not null default session_user,
     primary key (scope, id)
 );
-create index events_by_id on memdb.events (id);
+create index events_by_id on memdb.events (id) where facts >= 0;
 
 create table memdb.cards (
     scope       text collate "C" not null,
@@ -45,7 +47,7 @@ create table memdb.cards (
         erased_by is null or num_nonnulls(key, value, kind, tags, metadata, importance, thread, sources) = 0
     )
 );
-create index cards_by_fact on memdb.cards (scope, fact, valid_from, id);
+create index cards_by_fact on memdb.cards (scope, fact, valid_from, id) where fact is not null;
 create index cards_by_erasure on memdb.cards (scope, erased_by) where erased_by is not null;
 
 -- With a card_id, a retraction. Without one, the end of the whole fact.
@@ -60,7 +62,7 @@ create table memdb.tombstones (
     fact        uuid not null,
     primary key (scope, id)
 );
-create index tombstones_by_fact on memdb.tombstones (scope, fact, card_id, at);
+create index tombstones_by_fact on memdb.tombstones (scope, fact, card_id, at) where fact is not null;
 
 -- What each idempotency key answered. An erasure clears content_hash.
 create table memdb.receipts (
@@ -70,7 +72,7 @@ create table memdb.receipts (
     event_id     bigint not null,
     primary key (scope, key_hash)
 );
-create index receipts_by_event on memdb.receipts (scope, event_id);
+create index receipts_by_event on memdb.receipts (scope, event_id) where event_id is not null;
 
 -- The model that fills the store: no row until the first vector, and no name while only SQL callers send them.
 create table memdb.embedder (
