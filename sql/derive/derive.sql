@@ -8,7 +8,7 @@ declare
     _new constant memdb._standing[] := memdb._standings(scope, new_ids);
 begin
     if cardinality(changed_ids) > 0 then
-        perform memdb._restand(scope, changed_ids, deferred);
+        perform memdb._restand(scope, changed_ids);
     end if;
     perform memdb._index_texts(scope, _new);
     perform memdb._store_vectors(scope, _new, units, null, deferred);

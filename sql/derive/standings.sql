@@ -35,8 +35,7 @@ end
 $$;
 
 -- Copies the standing of cards whose spans have changed to their postings and vectors.
-create or replace function memdb._restand(scope text, card_ids bigint[], deferred boolean default false)
-returns void
+create or replace function memdb._restand(scope text, card_ids bigint[]) returns void
 language plpgsql as $$
 declare
     _card memdb._standing;
@@ -51,7 +50,7 @@ begin
         select * into _vector from memdb.vectors v where v.scope = _restand.scope and v.card_id = _card.card_id;
         continue when not found;
         if _vector.is_live <> _card.is_live then
-            _vector.place := case when memdb._uses_graph(scope, deferred)
+            _vector.place := case when memdb._uses_graph(scope)
                 then memdb._place(scope, _card.fact, _card.is_live, _vector.embedding) else 'waiting' end;
         end if;
         update memdb.vectors v

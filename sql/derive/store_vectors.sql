@@ -4,7 +4,7 @@ create or replace function memdb._store_vectors(
 ) returns void
 language plpgsql as $$
 declare
-    _uses_graph constant boolean := memdb._uses_graph(scope, deferred);
+    _uses_graph constant boolean := memdb._uses_graph(scope);
     _card memdb._standing;
     _unit halfvec;
     _place text;
@@ -15,7 +15,9 @@ begin
         _n := _n + 1;
         _unit := units[_n];
         continue when _unit is null;
-        _place := case when _uses_graph then memdb._place(scope, _card.fact, _card.is_live, _unit) else 'waiting' end;
+        -- A version that the same transaction goes on to supersede would only leave a dead node in the live graph.
+        _place := case when _uses_graph and not (deferred and _card.is_live and _card.has_key)
+            then memdb._place(scope, _card.fact, _card.is_live, _unit) else 'waiting' end;
         insert into memdb.vectors
         values (scope, _card.card_id, _card.fact, _card.has_key, _card.is_live, _card.valid_from, _card.until,
                 _card.ended_by, coalesce(event_id, _card.card_id), _place, _unit);

@@ -4,15 +4,10 @@ language sql immutable as $$
     select facts >= 2000
 $$;
 
--- Whether a write puts vectors in their place at once. One that is deferred does so only while that costs nothing:
--- the versions that it goes on to supersede need never enter the live graph.
-create or replace function memdb._uses_graph(scope text, deferred boolean) returns boolean
+create or replace function memdb._uses_graph(scope text) returns boolean
 language plpgsql stable as $$
 begin
-    return not (deferred and memdb._has_graphs()) and exists (
-        select from (select e.facts from memdb.events e where e.scope = _uses_graph.scope order by e.id desc limit 1) e
-        where memdb._is_large(e.facts)
-    );
+    return (select memdb._is_large(e.facts) from memdb.events e where e.scope = _uses_graph.scope order by e.id desc limit 1);
 end
 $$;
 
@@ -55,7 +50,7 @@ declare
     _card_id bigint;
     _moved bigint := 0;
 begin
-    if not memdb._uses_graph(scope, deferred => false) then
+    if memdb._uses_graph(scope) is not true then
         return 0;
     end if;
     foreach _card_id in array array(
