@@ -36,13 +36,16 @@ def scalar(function: str, /, **arguments: object) -> Statement[Any]:
 
 def rows(result: type[T], function: str, /, **arguments: object) -> Statement[T]:
     """A call of a function that returns a set, read into a dataclass with the same field names."""
-    return select(f"select {columns(result)} from {call(function, arguments)} r", reader(result), **arguments)
+    return select(
+        f"select {columns(cast(type, result))} from {call(function, arguments)} r", reader(result), **arguments
+    )
 
 
 def first(row: Row) -> Any:
     return row[0]
 
 
+@cache
 def columns(result: type, of: str = "r") -> str:
     return ", ".join(f"{of}.{name}" for name in _field_names(result))
 

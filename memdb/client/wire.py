@@ -1,7 +1,9 @@
 """memdb's own adapters. They go on its cursors only, so a lent connection is left as it was."""
 
+import json
 import struct
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from psycopg import postgres, pq
 from psycopg.abc import Buffer
@@ -32,9 +34,20 @@ class UtcLoader(Loader):
     format = pq.Format.BINARY
 
     def load(self, data: Buffer) -> datetime:
-        return _POSTGRES_EPOCH + timedelta(microseconds=struct.unpack(">q", data)[0])
+        return _POSTGRES_EPOCH + timedelta(0, 0, int.from_bytes(data, signed=True))
+
+
+class JsonbLoader(Loader):
+    """Most cards have empty metadata, and starting a parser for each is much of a search's time in the client."""
+
+    format = pq.Format.BINARY
+
+    def load(self, data: Buffer) -> Any:
+        text = str(data[1:], "utf-8")  # after the format's version
+        return {} if text == "{}" else json.loads(text)
 
 
 def register(adapters: AdaptersMap) -> None:
     adapters.register_dumper(Floats, FloatsDumper)
     adapters.register_loader("timestamptz", UtcLoader)
+    adapters.register_loader("jsonb", JsonbLoader)

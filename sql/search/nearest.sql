@@ -6,7 +6,7 @@ declare
     _places text[] := '{waiting,copy}';
     _found memdb._candidate[];
     -- More than a short list needs: rows that await vacuum use up a walk's candidates, and this makes it go on.
-    _wanted constant integer := greatest(depth, 50);
+    _wanted constant integer := greatest(depth, 32);
 begin
     if not exact_scan and memdb._walk_pays(lens) then
         if lens.is_latest then

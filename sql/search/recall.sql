@@ -39,7 +39,7 @@ begin
 
     -- A lone channel's order is final, unless threads or times change it. A hit's evidence looks at ten rivals.
     _depth := greatest(k, case
-        when (cardinality(channels) = 1 or not _has_words) and not _lens.has_threads and _favoured is null then 10 else 100
+        when (cardinality(channels) = 1 or not _has_words) and not _lens.has_threads and _favoured is null then 10 else 50
     end);
 
     if _has_words then

@@ -153,5 +153,7 @@ def test_a_write_to_a_long_history_costs_no_more_than_another(connection, mem):
     mem.remember_many({"text": f"reading {n}", "key": "hot", "embedding": QUERIES[n % 20]} for n in range(1000))
     connection.commit()
     mem.remember("reading", key="hot")
-    hot, ordinary = (work(connection, lambda key=key: mem.remember("new reading", key=key)).pages for key in ("hot", "k1"))
+    hot, ordinary = (
+        work(connection, lambda key=key: mem.remember("new reading", key=key)).pages for key in ("hot", "k1")
+    )
     assert hot < 2 * ordinary

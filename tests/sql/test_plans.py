@@ -42,4 +42,6 @@ def test_no_call_reads_a_whole_scope(url, analysed):
             )
             for card in cards[:300]:
                 mem.retract(card.id)
-            assert [done for call in exercise(mem, 1) if (done := work(connection, call)).rows > 100 or done.pages > 250] == []
+            assert [
+                done for call in exercise(mem, 1) if (done := work(connection, call)).rows > 100 or done.pages > 250
+            ] == []

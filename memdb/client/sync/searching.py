@@ -17,7 +17,7 @@ from memdb.results import Card, Hit, Period, Recall, WhyNot
 
 DEFAULT_K = 10
 # Each channel ranks this many cards whatever k is, so asking for as many changes no hit's place.
-DEPTH = 100
+DEPTH = 50
 # A card that restates another, with the same or another value, has at least this much evidence for it.
 SIMILAR_EVIDENCE = 0.75
 
