@@ -1,4 +1,4 @@
-create or replace function memdb._index_texts(scope text, cards memdb._standing[]) returns void
+create or replace function memdb._index_texts(scope text, cards memdb._standing[], is_scanned boolean) returns void
 language plpgsql as $$
 begin
     with analysed as materialized (
@@ -11,7 +11,7 @@ begin
             select array_agg(t.term), array_agg(t.occurrences), sum(t.occurrences) from memdb._terms(c.folded) t
         ) t (terms, counts, total)
     ), kept as (
-        insert into memdb.texts select scope, a.card_id, a.folded, coalesce(a.terms, '{}') from analysed a
+        insert into memdb.texts select scope, a.card_id, is_scanned, a.folded, coalesce(a.terms, '{}') from analysed a
     )
     insert into memdb.postings (scope, is_live, term, card_id, has_key, valid_from, until, ended_by, occurrences, card_length)
     select scope, a.is_live, t.term, a.card_id, a.has_key, a.valid_from, a.until, a.ended_by,

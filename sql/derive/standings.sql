@@ -50,7 +50,7 @@ begin
         select * into _vector from memdb.vectors v where v.scope = _restand.scope and v.card_id = _card.card_id;
         continue when not found;
         if _vector.is_live <> _card.is_live then
-            _vector.place := case when memdb._uses_graph(scope)
+            _vector.place := case when memdb._has_grown(scope)
                 then memdb._place(scope, _card.fact, _card.is_live, _vector.embedding) else 'waiting' end;
         end if;
         update memdb.vectors v

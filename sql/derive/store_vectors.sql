@@ -1,10 +1,9 @@
 -- Units run in parallel with cards, and may be null. They are known from an event, by default the card's own.
 create or replace function memdb._store_vectors(
-    scope text, cards memdb._standing[], units halfvec[], event_id bigint, deferred boolean default false
+    scope text, cards memdb._standing[], units halfvec[], event_id bigint, is_large boolean, deferred boolean default false
 ) returns void
 language plpgsql as $$
 declare
-    _uses_graph constant boolean := memdb._uses_graph(scope);
     _card memdb._standing;
     _unit halfvec;
     _place text;
@@ -16,14 +15,14 @@ begin
         _unit := units[_n];
         continue when _unit is null;
         -- A version that the same transaction goes on to supersede would only leave a dead node in the live graph.
-        _place := case when _uses_graph and not (deferred and _card.is_live and _card.has_key)
+        _place := case when is_large and not (deferred and _card.is_live and _card.has_key)
             then memdb._place(scope, _card.fact, _card.is_live, _unit) else 'waiting' end;
         insert into memdb.vectors
         values (scope, _card.card_id, _card.fact, _card.has_key, _card.is_live, _card.valid_from, _card.until,
                 _card.ended_by, coalesce(event_id, _card.card_id), _place, _unit);
     end loop;
     -- A scope that has grown large moves into the graph a little with each write, so that no write stalls.
-    if _uses_graph and _place is not null and not deferred then
+    if is_large and _place is not null and not deferred then
         perform memdb._settle(scope, 2 * _n, patient => false);
     end if;
 end

@@ -4,10 +4,10 @@ language sql immutable as $$
     select facts >= 2000
 $$;
 
-create or replace function memdb._uses_graph(scope text) returns boolean
+create or replace function memdb._has_grown(scope text) returns boolean
 language plpgsql stable as $$
 begin
-    return (select memdb._is_large(e.facts) from memdb.events e where e.scope = _uses_graph.scope order by e.id desc limit 1);
+    return (select memdb._is_large(e.facts) from memdb.events e where e.scope = _has_grown.scope order by e.id desc limit 1);
 end
 $$;
 
@@ -44,19 +44,24 @@ $$;
 -- Moves up to so many waiting vectors of a large scope to their place, and returns how many. The caller holds the lock.
 create or replace function memdb._settle(scope text, most bigint, patient boolean) returns bigint
 language plpgsql set search_path from current
-set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off
+set enable_sort = off as $$
 declare
     _vector memdb.vectors;
     _card_id bigint;
     _moved bigint := 0;
 begin
-    if memdb._uses_graph(scope) is not true then
+    if memdb._has_grown(scope) is not true then
         return 0;
     end if;
     foreach _card_id in array array(
-        select v.card_id from memdb.vectors v
-        where v.scope = _settle.scope and v.is_live = any ('{f,t}') and v.place = 'waiting'
-        order by v.is_live desc limit most
+        select v.card_id
+        from unnest('{t,f}'::boolean[]) shelf,
+        lateral (
+            select v.card_id from memdb.vectors v
+            where v.scope = _settle.scope and v.is_live = shelf and v.place = 'waiting' order by v.known_from limit most
+        ) v
+        limit most
     ) loop
         select * into _vector from memdb.vectors v where v.scope = _settle.scope and v.card_id = _card_id;
         _vector.place := memdb._place(scope, _vector.fact, _vector.is_live, _vector.embedding);

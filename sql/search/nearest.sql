@@ -1,7 +1,8 @@
 -- The visible cards nearest to a unit vector, best first. There are always as many as asked for, if so many have vectors.
+-- Here and below, an order that no sort may supply holds the planner to the index vectors_by_place.
 create or replace function memdb._nearest(lens memdb._lens, unit halfvec, depth integer, exact_scan boolean)
 returns memdb._candidate[]
-language plpgsql stable as $$
+language plpgsql stable set enable_sort = off as $$
 declare
     _places text[] := '{waiting,copy}';
     _found memdb._candidate[];
@@ -33,7 +34,7 @@ begin
                 select v.card_id, -(v.embedding <#> unit) as score from memdb.vectors v
                 where v.scope = lens.scope and v.is_live = shelf and v.place = wanted.place
                   and memdb._shows_vector(lens, row(v.*))
-                offset 0
+                order by v.known_from
             ) v
         ) pooled
         order by score desc, card_id desc limit depth
@@ -86,20 +87,22 @@ $$;
 -- The facts of a graph's nearest vectors. A scope with few in that graph has them scanned.
 create or replace function memdb._leads(lens memdb._lens, is_live boolean, unit halfvec, wanted integer)
 returns table (fact uuid, similarity double precision)
-language plpgsql stable rows 100 as $$
+language plpgsql stable rows 100 set enable_sort = off as $$
 declare
     _met bigint := 0;
 begin
     perform from memdb.vectors v
-    where v.scope = lens.scope and v.is_live = _leads.is_live and v.place = 'graph' offset 500 limit 1;
+    where v.scope = lens.scope and v.is_live = _leads.is_live and v.place = 'graph' order by v.known_from offset 500 limit 1;
     if found then
         return query select w.fact, w.similarity from memdb._walk(lens, is_live, unit, wanted) w;
         get diagnostics _met = row_count;
     end if;
     if _met < wanted then
         return query
-        select v.fact, -(v.embedding <#> unit) from memdb.vectors v
-        where v.scope = lens.scope and v.is_live = _leads.is_live and v.place = 'graph'
+        select * from (
+            select v.fact, -(v.embedding <#> unit) from memdb.vectors v
+            where v.scope = lens.scope and v.is_live = _leads.is_live and v.place = 'graph' order by v.known_from
+        ) scanned
         order by 2 desc limit wanted;
     end if;
 end

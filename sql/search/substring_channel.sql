@@ -17,7 +17,7 @@ end
 $$;
 
 -- Visible cards that contain a needle. Both sides are folded, so LIKE is ILIKE.
--- Planned for each needle: the trigram index suits a large scope, the primary key a small one.
+-- Planned for each needle: the trigram index suits a large scope and a long needle, a scan the others.
 create or replace function memdb._needle_matches(lens memdb._lens, clue integer, needle text) returns memdb._match[]
 language plpgsql stable set plan_cache_mode = force_custom_plan set enable_bitmapscan = on as $$
 declare
@@ -32,13 +32,16 @@ begin
         )::memdb._match
         from (
             select t.card_id, s.valid_from, whole, bool_or(whole) over () as some_whole
-            from memdb.texts t,
+            from (
+                select t.card_id, t.folded from memdb.texts t where t.scope = _scope and t.is_scanned and t.folded like _like
+                union all
+                select t.card_id, t.folded from memdb.texts t where t.scope = _scope and not t.is_scanned and t.folded like _like
+            ) t,
             lateral (
                 select s.valid_from from memdb.spans s
                 where s.scope = _scope and s.card_id = t.card_id and memdb._shows_span(lens, row(s.*)) limit 1
             ) s,
             memdb._stands_whole(needle, t.folded) whole
-            where t.scope = _scope and t.folded like _like
         ) m
         -- Where #517 is there, #5170 is only another number.
         where whole or not (some_whole and needle ~ '\d$')

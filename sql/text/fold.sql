@@ -2,7 +2,12 @@
 -- and no stress marks, soft hyphens or zero-width characters.
 create or replace function memdb._fold(text text) returns text
 language sql immutable as $$
-    select translate(lower(normalize(text collate "default", nfc)), U&'ё’\00A0\0301\00AD\200B\FEFF', 'е'' ')
+    select case when octet_length(text) = length(text) then lower(text collate "default") else
+        -- Several times quicker than translate.
+        regexp_replace(
+            replace(replace(replace(lower(normalize(text collate "default", nfc)), 'ё', 'е'), '’', ''''), U&'\00A0', ' '),
+            U&'[\0301\00AD\200B\FEFF]', '', 'g')
+    end
 $$;
 
 -- Scripts written without spaces (Thai, kana, Han), where the parser sees a sentence as one word.

@@ -4,8 +4,7 @@ language sql immutable rows 10 as $$
     select left(memdb._root(t.lexeme), 100), sum(cardinality(t.positions))::integer
     from unnest(to_tsvector('pg_catalog.russian',
         -- Left to itself, the parser keeps a path whole, drops <tags> and reads PR-517 as a negative number.
-        regexp_replace(
-            translate(folded, '/\<>@&:=+-_~', '            '), '\.(?!\d)|' || memdb._unspaced(), ' ', 'g')
+        regexp_replace(folded, '[/\\<>@&:=+_~-]|\.(?!\d)|' || memdb._unspaced(), ' ', 'g')
     )) t
     group by 1
 $$;

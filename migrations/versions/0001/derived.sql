@@ -45,15 +45,19 @@ create table memdb.postings (
 ) with (autovacuum_vacuum_scale_factor = 0.02, autovacuum_vacuum_insert_scale_factor = 0.02);  -- for index-only scans
 
 -- Each card's text as the substring channel compares it, and the terms under which it is posted.
+-- What a small scope writes is scanned, unless it supersedes something. So it seldom pays for the trigram index.
 create table memdb.texts (
-    scope   text collate "C" not null,
-    card_id bigint not null,
-    folded  text not null,
-    terms   text[] not null,
-    primary key (scope, card_id)
+    scope      text collate "C" not null,
+    card_id    bigint not null,
+    is_scanned boolean not null,
+    folded     text not null,
+    terms      text[] not null,
+    primary key (card_id, scope)
 );
+create index texts_by_scope on memdb.texts (scope, is_scanned) where is_scanned is not null;
 -- Every substring search reads the whole pending list.
-create index texts_by_trigram on memdb.texts using gin (folded gin_trgm_ops) with (gin_pending_list_limit = 512);
+create index texts_by_trigram on memdb.texts using gin (folded gin_trgm_ops) with (gin_pending_list_limit = 512)
+    where not is_scanned;
 
 -- Unit vectors. sql/graph/place.sql explains the places, and sql/graph/build.sql adds the HNSW indexes.
 create table memdb.vectors (
@@ -71,7 +75,7 @@ create table memdb.vectors (
     primary key (card_id, scope)
 );
 alter table memdb.vectors alter embedding set storage main;
-create index vectors_by_place on memdb.vectors (scope, is_live, place) where is_live is not null;
+create index vectors_by_place on memdb.vectors (scope, is_live, place, known_from) where is_live is not null;
 create index vectors_by_digest on memdb.vectors (sha256(halfvec_send(embedding)), scope)
     where place = 'graph' and halfvec_send(embedding) is not null;
 create index vectors_by_fact on memdb.vectors (fact, scope, card_id) where place = 'graph' and not is_live and fact is not null;
