@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks import harness
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.databases import Databases
-from benchmarks.speed.parts import bulk_import, churn, clients, locomo, million, scale, startup, tenants
+from benchmarks.speed.parts import bulk_import, churn, clients, locomo, million, quantized, scale, startup, tenants
 from memdb.server import EmbeddedServer
 
 PARTS: dict[str, Callable[[Bench], None]] = {
@@ -18,6 +18,7 @@ PARTS: dict[str, Callable[[Bench], None]] = {
     "tenants": tenants.run,
     "clients": clients.run,
     "churn": churn.run,
+    "quantized": quantized.run,
     "startup": startup.run,
 }
 

@@ -37,10 +37,15 @@ def migrate(
         say(f"the schema is at revision {revision.HEAD}")
 
 
-def maintain(url: Url = None) -> None:
+def maintain(
+    quantize: Annotated[
+        bool | None, typer.Option(help="Rebuild the vector indexes in one bit a dimension, or back. Writers wait.")
+    ] = None,
+    url: Url = None,
+) -> None:
     """Bring the indexes into their best shape. Results are right without it."""
     with memdb.connect(url, embedder=None) as db:
-        say(f"vacuumed; vectors moved: {db.maintain()}")
+        say(f"vacuumed; vectors moved: {db.maintain(quantize=quantize)}")
 
 
 def doctor(url: Url = None, as_json: Json = False) -> None:

@@ -107,7 +107,7 @@ _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     ("bigint", as_integer): "card_id expected_id max_event_id after most",
     ("integer", as_integer): "k max_events dimensions size",
     ("double precision", as_number): "importance expand threshold",
-    ("boolean", as_flag): "exact_scan read_time deferred patient",
+    ("boolean", as_flag): "exact_scan read_time deferred patient quantize",
     ("jsonb", as_json): "value metadata",
     ("text[]", list_of(as_text)): "tags kinds channels scopes",
     ("bigint[]", list_of(as_integer)): "sources card_ids max_event_ids",

@@ -4,24 +4,39 @@ language sql stable as $$
 $$;
 
 -- The graphs are made when the first scope grows large, so a first import gets a bulk build, which is far quicker.
--- Readers go on meanwhile, but writers wait. If one is in the way, a later write tries again; searches scan till then.
+-- If another writer is in the way, a later write tries again, and searches scan till then.
 -- It runs as the owner, who alone may create an index.
-create or replace function memdb._build_graphs(patient boolean) returns void
-language plpgsql security definer set search_path from current
-set lock_timeout = '5s' set maintenance_work_mem = '64MB' set max_parallel_maintenance_workers = 2 as $$
-declare
-    _dimensions constant integer := (select e.dimensions from memdb.embedder e);
-    _nodes bigint;
+create or replace function memdb._ensure_graphs(patient boolean) returns void
+language plpgsql security definer set search_path from current set lock_timeout = '5s' as $$
 begin
-    if _dimensions is null or memdb._has_graphs() then
+    if memdb._has_graphs() or not exists (select from memdb.embedder) then
         return;
-    end if;
-    if memdb._is_distributed() then
-        perform set_config('citus.multi_shard_modify_mode', 'sequential', true);
     end if;
     execute 'lock memdb.vectors in share mode' || case when patient then '' else ' nowait' end;
-    if memdb._has_graphs() then  -- Another writer got there first.
-        return;
+    if not memdb._has_graphs() then  -- Another writer may have got there first.
+        perform memdb._build_graphs(quantize => false);
+    end if;
+exception when lock_not_available or deadlock_detected or object_in_use then
+    return;
+end
+$$;
+
+-- Builds both graphs anew: of the vectors or, quantized, of their signs alone. Writers wait meanwhile.
+-- Readers only wait at the end, while old graphs are dropped.
+create or replace function memdb._build_graphs(quantize boolean) returns void
+language plpgsql set search_path from current
+set maintenance_work_mem = '64MB' set max_parallel_maintenance_workers = 2 as $$
+declare
+    _dimensions constant integer := (select e.dimensions from memdb.embedder e);
+    _point constant text := format(
+        case when quantize then 'binary_quantize(embedding)::bit(%s)' else 'embedding::halfvec(%s)' end, _dimensions);
+    _nodes bigint;
+    _graph record;
+begin
+    if _dimensions is null then
+        raise exception 'the store has no vectors to index' using errcode = 'MD001', hint = 'Load the cards first.';
+    elsif memdb._is_distributed() then
+        perform set_config('citus.multi_shard_modify_mode', 'sequential', true);
     end if;
 
     -- A build that outgrows its memory slows to a crawl. Before 0.8.2, a parallel one can overflow a buffer.
@@ -30,19 +45,27 @@ begin
     perform set_config('max_parallel_maintenance_workers', '0', true) from pg_extension
     where extname = 'vector' and string_to_array(extversion, '.')::integer[] < '{0,8,2}';
 
-    execute format($ddl$
-        create or replace function memdb._point(embedding halfvec) returns halfvec
-        language sql immutable as 'select embedding::halfvec(%s)'
-    $ddl$, _dimensions);
-    execute format($ddl$
-        create index live_graph on memdb.vectors using hnsw ((embedding::halfvec(%s)) halfvec_ip_ops)
-        with (m = 16, ef_construction = 128) where place = 'graph' and is_live
-    $ddl$, _dimensions);
-    execute format($ddl$
-        create index past_graph on memdb.vectors using hnsw ((embedding::halfvec(%s)) halfvec_ip_ops)
-        with (m = 16, ef_construction = 64) where place = 'graph' and not is_live
-    $ddl$, _dimensions);
-exception when lock_not_available or deadlock_detected or object_in_use then
-    return;
+    -- The past graph only has to lead to the right facts, so it can be rougher.
+    for _graph in select * from (values ('live', 'is_live', 128), ('past', 'not is_live', 64)) g (name, holds, effort) loop
+        execute format(
+            'create index %s_draft on memdb.vectors using hnsw ((%s) %s) with (m = 16, ef_construction = %s) '
+            'where place = ''graph'' and %s',
+            _graph.name, _point, case when quantize then 'bit_hamming_ops' else 'halfvec_ip_ops' end,
+            _graph.effort, _graph.holds);
+    end loop;
+    if memdb._has_graphs() then
+        execute 'drop index memdb.live_graph';
+        execute 'drop index memdb.past_graph';
+    end if;
+    execute 'alter index memdb.live_draft rename to live_graph';
+    execute 'alter index memdb.past_draft rename to past_graph';
+
+    execute format(
+        'create or replace function memdb._distance(embedding halfvec, unit halfvec) returns double precision '
+        'language sql immutable as %L',
+        'select ' || _point || case when quantize then ' <~> binary_quantize(unit)' else ' <#> unit' end);
+    execute format(
+        'create or replace function memdb._oversampling() returns integer language sql immutable as %L',
+        'select ' || case when quantize then 2 else 1 end);
 end
 $$;

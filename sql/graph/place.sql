@@ -70,7 +70,7 @@ begin
     end loop;
     -- A worker of a cluster cannot create an index: there, memdb maintain does.
     if not memdb._has_graphs() and not memdb._is_distributed() then
-        perform memdb._build_graphs(patient);
+        perform memdb._ensure_graphs(patient);
     end if;
     return _moved;
 end

@@ -8,6 +8,7 @@ declare
     _callers_scan constant text := current_setting('hnsw.iterative_scan');
     _ignored text;
 begin
+    wanted := wanted * memdb._oversampling();
     _ignored := set_config('hnsw.ef_search', least(greatest(wanted, _callers_breadth::integer, 80), 1000)::text, true)
         || set_config('hnsw.iterative_scan', 'relaxed_order', true);
     -- Two statements, since each index has a condition of its own.
@@ -16,12 +17,12 @@ begin
         select v.card_id, v.fact, -(v.embedding <#> unit) from memdb.vectors v
         where v.place = 'graph' and v.is_live and v.scope = lens.scope
           and (not lens.is_latest or memdb._shows_vector(lens, row(v.*)))
-        order by memdb._point(v.embedding) <#> unit limit wanted;
+        order by memdb._distance(v.embedding, unit) limit wanted;
     else
         return query
         select v.card_id, v.fact, -(v.embedding <#> unit) from memdb.vectors v
         where v.place = 'graph' and not v.is_live and v.scope = lens.scope
-        order by memdb._point(v.embedding) <#> unit limit wanted;
+        order by memdb._distance(v.embedding, unit) limit wanted;
     end if;
     _ignored := set_config('hnsw.ef_search', _callers_breadth, true) || set_config('hnsw.iterative_scan', _callers_scan, true);
 end

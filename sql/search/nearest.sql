@@ -71,7 +71,7 @@ begin
             where v.known_from <= lens.max_event_id and v.place in ('graph', 'near')
         )
         select array_agg(row('vector', r.card_id, r.similarity)::memdb._candidate), count(*) filter (
-            where r.similarity >= all (select min(m.similarity) from met m group by m.is_live having count(*) = _breadth)
+            where r.similarity >= all (select min(m.similarity) from met m group by m.is_live having count(*) >= _breadth)
         ) into _found, _sure
         from resolved r;
 

@@ -1,5 +1,5 @@
--- Adds, for each word that the scope has never held, the closest one that it has, in case of a typo.
--- They are hints: a guess may rank a card, but is no evidence that the card answers.
+-- The clues for the text channel. It adds, for each word that the scope has never held, the closest one that it
+-- has, in case of a typo. They are hints: a guess may rank a card, but is no evidence that it answers.
 create or replace function memdb._respelled(lens memdb._lens, clues memdb._clue[]) returns memdb._clue[]
 language plpgsql stable as $$
 declare
@@ -7,9 +7,15 @@ declare
     _closest text;
     _guesses memdb._clue[];
 begin
-    foreach _clue in array clues loop
-        continue when _clue.cards > 0 or _clue.channel <> 'text' or _clue.role = 'hint' or _clue.kin is null
-            or length(_clue.pattern) < 5;
+    for _clue in
+        select c.* from unnest(clues) c
+        where c.channel = 'text' and c.role <> 'hint' and c.kin is not null and length(c.pattern) >= 5 and (
+            select p.term from memdb.postings p
+            where p.scope = lens.scope and p.is_live = any ('{f,t}') and p.term = c.pattern
+              and p.card_id <= lens.max_event_id
+            limit 1
+        ) is null
+    loop
         -- Skips from term to term among those with the same first two letters.
         with recursive vocabulary (is_live, term) as (
             select is_live, left(_clue.pattern, 2) collate "C" from unnest('{f,t}'::boolean[]) is_live
@@ -24,11 +30,14 @@ begin
         )
         select v.term into _closest from vocabulary v
         where abs(length(v.term) - length(_clue.pattern)) <= 1 and similarity(v.term collate "default", _clue.pattern) >= 0.4
-        order by v.term = _clue.pattern desc, similarity(v.term collate "default", _clue.pattern) desc, v.term limit 1;
-        if _closest <> _clue.pattern then
+        order by similarity(v.term collate "default", _clue.pattern) desc, v.term limit 1;
+        if found then
             _guesses := _guesses || memdb._clue_for('text', _closest, 'hint');
         end if;
     end loop;
-    return case when _guesses is null then clues else clues || memdb._weighed(lens, _guesses, null) end;
+    if _guesses is null then
+        return clues;
+    end if;
+    return memdb._weighed(lens, clues || _guesses, null);
 end
 $$;

@@ -27,8 +27,8 @@ def test_cards_awaiting_vectors_are_counted(db, plain):
 
 def test_the_canary_notices_a_dead_channel_and_migrate_cures_it(db, sql):
     sql.execute("""
-        create or replace function memdb._index_texts(scope text, cards memdb._standing[], is_scanned boolean) returns void
-        language sql as 'select'
+        create or replace function memdb._index_texts(scope text, cards memdb._standing[], is_scanned boolean)
+        returns void language sql as 'select'
     """)
     with pytest.raises(memdb.SchemaError, match="text channel"):
         db.preflight()

@@ -1,11 +1,14 @@
 """Scopes with enough facts for the graphs and for pruning: recall against an exact scan, and the work that it takes."""
 
+from datetime import UTC, datetime, timedelta
+from itertools import product
+
 import numpy as np
 import psycopg
 import pytest
 
 import memdb
-from tests.support import ids, texts, work
+from tests.support import ids, texts, wait_until, work
 
 KEYS, DIMENSIONS = 2400, 16
 QUERIES = np.random.default_rng(2).normal(size=(20, DIMENSIONS))
@@ -157,3 +160,60 @@ def test_a_write_to_a_long_history_costs_no_more_than_another(connection, mem):
         work(connection, lambda key=key: mem.remember("new reading", key=key)).pages for key in ("hot", "k1")
     )
     assert hot < 2 * ordinary
+
+
+def test_maintain_retires_what_has_expired_and_rebuilds_a_worn_graph(url, sql):
+    with memdb.connect(url, embedder=None) as db:
+        mem = db.scope("acme")
+        soon = datetime.now(UTC) + timedelta(seconds=0.5)
+        mem.remember("brief", valid_from="2020-01-01", valid_until=soon, embedding=QUERIES[0])
+        wait_until(lambda: datetime.now(UTC) > soon)
+        mem.remember_many(versions(2004, 0.05))
+        before, head = [mem.search("", embedding=query, exact_scan=True) for query in QUERIES], mem.head()
+        sql.execute("analyze memdb.vectors")
+        graph = sql.execute("select pg_relation_filenode('memdb.live_graph')").fetchone()
+        db.maintain()
+        assert sql.execute("select pg_relation_filenode('memdb.live_graph')").fetchone() != graph
+        assert places(sql)[True, "graph"] == KEYS + 12
+        assert [mem.search("", embedding=query, exact_scan=True) for query in QUERIES] == before
+        assert (db.maintain(), mem.head()) == (0, head)
+        assert recall(mem) >= 0.99
+
+
+@pytest.mark.usefixtures("one_server")
+def test_quantized_graphs_are_used_and_their_candidates_scored_exactly(server, cli):
+    url, random = server.create_store(), np.random.default_rng(4)
+    vectors = random.normal(size=(2000, 12)) @ random.normal(size=(12, 256))
+    with psycopg.connect(url) as connection:
+        db = memdb.connect(connection, embedder=None)
+        mem = db.scope("wide")
+        with pytest.raises(memdb.InvalidInputError, match="no vectors"):
+            db.maintain(quantize=True)
+        mem.remember_many({"text": "wide", "embedding": vector} for vector in vectors)
+        connection.commit()
+        cli("maintain", "--quantize", MEMDB_URL=url)
+        assert (
+            "bit_hamming_ops"
+            in connection.execute("select pg_get_indexdef('memdb.live_graph'::regclass)").fetchone()[0]
+        )
+        assert "live_graph" in work(connection, lambda: mem.search("", embedding=vectors[0])).scanned
+        found = [
+            set(mem.search("", embedding=v)) & set(mem.search("", embedding=v, exact_scan=True)) for v in vectors[:20]
+        ]
+        assert sum(map(len, found)) >= 190
+
+
+def test_the_graphs_follow_tangled_histories_under_pins(connection, mem):
+    connection.execute("create or replace function memdb._walk_pays(lens memdb._lens) returns boolean return true")
+    pin = mem.head()
+    latest = list(mem.effective())[:900]
+    for card in latest[:300]:
+        mem.retract(card.id, at="2003-03-01")
+    for card in latest[300:600]:
+        mem.forget(card.key, at="2002-03-01")
+    mem.remember_many({**card, "valid_from": "2002-05-01"} for card in versions(2009, 1, range(600, 900)))
+    for as_of, max_event_id in product([None, "2002-06-01"], [None, pin, pin // 2]):
+        clocks = {"as_of": as_of, "max_event_id": max_event_id}
+        assert recall(mem, **clocks) >= 0.98, clocks
+        visible = set(mem.effective(**clocks))
+        assert set(mem.search("common often", embedding=QUERIES[0], k=100, **clocks)) <= visible

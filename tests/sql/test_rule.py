@@ -4,7 +4,7 @@ import uuid
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
 
@@ -154,3 +154,22 @@ def test_every_read_agrees_with_the_rule(db):
         lambda: Journal(db),
         settings=settings(max_examples=30, stateful_step_count=25, suppress_health_check=list(HealthCheck)),
     )
+
+
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(st.lists(st.tuples(st.none() | keys, st.sampled_from(["red", "green"]), moments), min_size=2, max_size=10))
+def test_a_batch_equals_its_cards_one_by_one(db, writes):
+    cards = [{"text": f"note_x {word}", "key": key, "valid_from": start} for key, word, start in writes]
+    batched, single = db.scope(str(uuid.uuid4())), db.scope(str(uuid.uuid4()))
+    together, apart = batched.remember_many(cards), [single.remember(**card) for card in cards]
+    assert [card.outcome for card in together] == [card.outcome for card in apart]
+
+    def answers(mem, written):
+        return [
+            [(ids(written).index(hit.id), hit.score, hit.evidence) for hit in hits]
+            for as_of in [None, *MOMENTS]
+            for pin in (None, written[len(written) // 2].id)
+            for hits in [mem.search("red note_x", as_of=as_of, max_event_id=pin)]
+        ]
+
+    assert answers(batched, together) == answers(single, apart)

@@ -130,9 +130,12 @@ class AsyncDatabase:
 
         await self._store.run(upgrade)
 
-    async def maintain(self) -> int:
-        """Bring the indexes into their best shape, while reads and writes go on. Returns how many vectors it moved."""
-        return await upkeep.maintain(self._store)
+    async def maintain(self, *, quantize: bool | None = None) -> int:
+        """Bring the indexes into their best shape, while reads and writes go on. Returns how many vectors it moved.
+
+        `quantize` rebuilds the vector indexes in one bit a dimension or, if False, in half precision. Writers wait.
+        """
+        return await upkeep.maintain(self._store, quantize)
 
     async def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

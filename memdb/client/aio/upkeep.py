@@ -15,15 +15,17 @@ _WORN_GRAPHS = """
 """
 
 
-async def maintain(store: AsyncStore) -> int:
+async def maintain(store: AsyncStore, quantize: bool | None) -> int:
     moved, scopes = 0, await store.all(statements.select(_LARGE_SCOPES, statements.first))
     for scope in scopes:
         while step := await store.one(statements.scalar("_tidy", scope=scope)):
             moved += step
-    if scopes:
-        await store.all(statements.scalar("_build_graphs", patient=True))
-    for graph in await store.all(statements.script(_WORN_GRAPHS)):
-        await _outside_transaction(store, f"reindex index concurrently {graph}")
+    if quantize is not None:
+        await store.all(statements.scalar("_build_graphs", quantize=quantize))
+    elif scopes:
+        for graph in await store.all(statements.script(_WORN_GRAPHS)):
+            await _outside_transaction(store, f"reindex index concurrently {graph}")
+        await store.all(statements.scalar("_ensure_graphs", patient=True))
     await _outside_transaction(store, "vacuum (analyze) memdb.spans, memdb.postings, memdb.texts, memdb.vectors")
     return moved
 

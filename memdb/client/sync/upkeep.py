@@ -16,15 +16,17 @@ _WORN_GRAPHS = """
 """
 
 
-def maintain(store: Store) -> int:
+def maintain(store: Store, quantize: bool | None) -> int:
     moved, scopes = 0, store.all(statements.select(_LARGE_SCOPES, statements.first))
     for scope in scopes:
         while step := store.one(statements.scalar("_tidy", scope=scope)):
             moved += step
-    if scopes:
-        store.all(statements.scalar("_build_graphs", patient=True))
-    for graph in store.all(statements.script(_WORN_GRAPHS)):
-        _outside_transaction(store, f"reindex index concurrently {graph}")
+    if quantize is not None:
+        store.all(statements.scalar("_build_graphs", quantize=quantize))
+    elif scopes:
+        for graph in store.all(statements.script(_WORN_GRAPHS)):
+            _outside_transaction(store, f"reindex index concurrently {graph}")
+        store.all(statements.scalar("_ensure_graphs", patient=True))
     _outside_transaction(store, "vacuum (analyze) memdb.spans, memdb.postings, memdb.texts, memdb.vectors")
     return moved
 

@@ -80,5 +80,8 @@ create index vectors_by_digest on memdb.vectors (sha256(halfvec_send(embedding))
     where place = 'graph' and halfvec_send(embedding) is not null;
 create index vectors_by_fact on memdb.vectors (fact, scope, card_id) where place = 'graph' and not is_live and fact is not null;
 
--- What the HNSW indexes hold. Building them replaces it with a cast that names the dimensions.
-create function memdb._point(embedding halfvec) returns halfvec language sql immutable as 'select embedding';
+-- The order that the HNSW indexes give, and how many of their candidates it takes to get one right.
+-- Building the indexes replaces both, which is why they are not in sql/.
+create function memdb._distance(embedding halfvec, unit halfvec) returns double precision
+language sql immutable as 'select embedding <#> unit';
+create function memdb._oversampling() returns integer language sql immutable as 'select 1';
