@@ -1,11 +1,9 @@
 """Long-term memory for AI agents, inside PostgreSQL."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from memdb._version import __version__
-from memdb.client.aio.database import AsyncDatabase
-from memdb.client.aio.scope import AsyncScope
-from memdb.client.connect import connect, connect_async
-from memdb.client.sync.database import Database
-from memdb.client.sync.scope import Scope
 from memdb.embedders import Embedder, LocalEmbedder, OpenAIEmbedder
 from memdb.errors import (
     ConflictError,
@@ -28,6 +26,33 @@ from memdb.errors import (
 from memdb.judges import ChatJudge, LocalJudge, Panel
 from memdb.rerankers import LocalReranker
 from memdb.results import Card, Check, Event, Hit, Period, Preflight, Recall, Remembered, ScopeSummary, Verdict, WhyNot
+
+# These need the database driver, which takes longer to import than all the rest.
+_ON_FIRST_USE = {
+    "AsyncDatabase": "aio.database",
+    "AsyncScope": "aio.scope",
+    "Database": "sync.database",
+    "Scope": "sync.scope",
+    "connect": "connect",
+    "connect_async": "connect",
+}
+
+if TYPE_CHECKING:
+    from memdb.client.aio.database import AsyncDatabase
+    from memdb.client.aio.scope import AsyncScope
+    from memdb.client.connect import connect, connect_async
+    from memdb.client.sync.database import Database
+    from memdb.client.sync.scope import Scope
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_FIRST_USE:
+            raise AttributeError(f"module 'memdb' has no attribute {name!r}")
+        return getattr(import_module(f"memdb.client.{_ON_FIRST_USE[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_ON_FIRST_USE})
+
 
 __all__ = [
     "AsyncDatabase",
