@@ -16,10 +16,10 @@ begin
             select channel, card_id, score from scaled
             union all
             select s.channel, n.card_id, s.score * case n.distance
-                when 1 then case when n.centre_asks then 0.8 else 0.4 end
+                when 1 then case when n.centre_asks then 0.8 else 0.4::float end
                 when -2 then 0.2
                 else 0.3
-            end::double precision
+            end
             from scaled s
             join memdb._neighbours(lens, array(select card_id from scaled where place <= 25), 2) n on n.centre_id = s.card_id
         ) pooled
@@ -39,8 +39,8 @@ begin
     return array(
         with turns as materialized (
             select c.id as card_id, c.thread, c.metadata ->> 'speaker' as speaker,
-                   least(length(c.text), 300)::double precision ^ 0.3 / 150::double precision ^ 0.3
-                       * case when strpos(c.text, '?') > 0 then 0.8 else 1 end as substance
+                   least(length(c.text), 300)::float ^ 0.3 / 150::float ^ 0.3
+                       * case when strpos(c.text, '?') > 0 then 0.8 else 1::float end as substance
             from memdb.cards c
             where c.scope = lens.scope and c.id = any (_card_ids) and c.thread is not null
         ), named as materialized (
@@ -49,7 +49,7 @@ begin
         )
         select row(c.channel, c.card_id, case when t.card_id is null then c.score else
             (c.score + 0.1 * max(c.score) over (partition by t.thread collate "C", c.channel collate "C")) * t.substance
-                * case when t.speaker in (select speaker from named) then 1.2 else 1 end
+                * case when t.speaker in (select speaker from named) then 1.2 else 1::float end
         end)::memdb._candidate
         from unnest(candidates) c left join turns t using (card_id)
     );

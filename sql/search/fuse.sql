@@ -19,9 +19,9 @@ begin
             select card_id,
                    round(1e12 * sum(case channel when 'vector' then 0.35 when 'text' then 0.65 else (
                        -- A card that holds the identifier asked for has to beat the favourite of both other channels.
-                       select max(case when c.role = 'hint' then 0.15 else 1 end) from unnest(clues) c
+                       select max(case when c.role = 'hint' then 0.15 else 1::float end) from unnest(clues) c
                        where c.channel = 'substring'
-                   ) end::double precision / (10 + rank))) / 1e12 as score,
+                   ) end / (10 + rank))) / 1e12 as score,
                    min(rank) filter (where channel = 'vector') as vector_rank,
                    min(rank) filter (where channel = 'text') as text_rank,
                    min(rank) filter (where channel = 'substring') as substring_rank

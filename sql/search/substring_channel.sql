@@ -26,7 +26,7 @@ declare
 begin
     return array(
         select row(
-            clue, m.card_id, m.valid_from, case when whole then 1 else 0.4 end,
+            clue, m.card_id, m.valid_from, case when whole then 1 else 0.4::float end,
             -- A long needle is no accident inside a longer word: think of a short hash in a full one.
             (whole or length(needle) >= 7)::integer
         )::memdb._match

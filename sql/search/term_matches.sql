@@ -10,7 +10,7 @@ $$;
 
 create or replace function memdb._frequency(posting memdb.postings, term text) returns double precision
 language sql immutable as $$
-    select posting.occurrences * case when posting.term = term then 1 else 0.5 end::double precision
+    select posting.occurrences * case when posting.term = term then 1 else 0.5::float end
 $$;
 
 -- BM25's term frequency part, with k1 = 0.9 and b = 0.75.
@@ -30,7 +30,7 @@ begin
         select row(
             c.ordinality, p.card_id, p.valid_from, memdb._saturation(p.frequency, p.card_length / c.length),
             -- Maria is not Mario, but a long name survives another ending: Postgres, PostgreSQL.
-            case when p.is_exact then 1 when c.role = 'name' and length(c.pattern) < 6 then 0 else 0.5 end
+            case when p.is_exact then 1 when c.role = 'name' and length(c.pattern) < 6 then 0 else 0.5::float end
         )::memdb._match
         from unnest(clues) with ordinality c,
         lateral (
