@@ -50,7 +50,10 @@ def as_integer(name: str, value: object) -> int:
 def as_number(name: str, value: object) -> float:
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise _wrong_type(name, value, "a number")
-    return float(value)
+    try:
+        return float(value)
+    except OverflowError:
+        raise InvalidInputError(f"{name} is too large a number") from None
 
 
 def as_flag(name: str, value: object) -> bool:

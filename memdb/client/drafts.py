@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from datetime import datetime
 from typing import Any
 
 from memdb.client import statements
@@ -23,7 +24,8 @@ _RESULTS = (
     f"select outcome, {statements.columns(Card, '(card)')}, {statements.columns(Card, '(superseded)')} from {_CALL}"
 )
 _OUTCOMES = f"select outcome, (card).id from {_CALL}"
-_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
+# The base class's own method: a subclass may print nanoseconds, which a read of the same time would leave out.
+_encode = json.JSONEncoder(ensure_ascii=False, default=datetime.isoformat).encode
 
 
 @dataclass(frozen=True)

@@ -4,28 +4,28 @@ language sql stable as $$
 $$;
 
 -- The graphs are made when the first scope grows large, so a first import gets a bulk build, which is far quicker.
--- If another writer is in the way, a later write tries again, and searches scan till then.
+-- If another writer is in the way, it returns false: a later write tries again, and searches scan till then.
 -- It runs as the owner, who alone may create an index.
-create or replace function memdb._ensure_graphs(patient boolean) returns void
+create or replace function memdb._ensure_graphs(patient boolean) returns boolean
 language plpgsql security definer set search_path from current set lock_timeout = '5s' as $$
 begin
     if memdb._has_graphs() or not exists (select from memdb.embedder) then
-        return;
+        return true;
     end if;
     execute 'lock memdb.vectors in share mode' || case when patient then '' else ' nowait' end;
     if not memdb._has_graphs() then  -- Another writer may have got there first.
         perform memdb._build_graphs(quantize => false);
     end if;
+    return true;
 exception when lock_not_available or deadlock_detected or object_in_use then
-    return;
+    return false;
 end
 $$;
 
 -- Builds both graphs anew: of the vectors or, quantized, of their signs alone. Writers wait meanwhile.
--- Readers only wait at the end, while old graphs are dropped.
+-- It is serial: a parallel build needs as much shared memory, and before pgvector 0.8.2 can overflow a buffer.
 create or replace function memdb._build_graphs(quantize boolean) returns void
-language plpgsql set search_path from current
-set maintenance_work_mem = '64MB' set max_parallel_maintenance_workers = 2 as $$
+language plpgsql set search_path from current set maintenance_work_mem = '64MB' set max_parallel_maintenance_workers = 0 as $$
 declare
     _dimensions constant integer := (select e.dimensions from memdb.embedder e);
     _point constant text := format(
@@ -39,11 +39,10 @@ begin
         perform set_config('citus.multi_shard_modify_mode', 'sequential', true);
     end if;
 
-    -- A build that outgrows its memory slows to a crawl. Before 0.8.2, a parallel one can overflow a buffer.
+    -- A build that outgrows its memory slows to a crawl. It may have a quarter of what the server says it caches.
     _nodes := (select count(*) from memdb.vectors v where v.place = 'graph');
-    perform set_config('maintenance_work_mem', least(64 + _nodes * (2 * _dimensions + 800) / 2^20, 2048)::integer || 'MB', true);
-    perform set_config('max_parallel_maintenance_workers', '0', true) from pg_extension
-    where extname = 'vector' and string_to_array(extversion, '.')::integer[] < '{0,8,2}';
+    perform set_config('maintenance_work_mem', ceil(64 + least(
+        _nodes * (2 * _dimensions + 800), pg_size_bytes(current_setting('effective_cache_size')) / 4) / 2^20) || 'MB', true);
 
     -- The past graph only has to lead to the right facts, so it can be rougher.
     for _graph in select * from (values ('live', 'is_live', 128), ('past', 'not is_live', 64)) g (name, holds, effort) loop
@@ -54,6 +53,7 @@ begin
             _graph.effort, _graph.holds);
     end loop;
     if memdb._has_graphs() then
+        perform memdb._await_lull();
         execute 'drop index memdb.live_graph';
         execute 'drop index memdb.past_graph';
     end if;
@@ -67,5 +67,25 @@ begin
     execute format(
         'create or replace function memdb._oversampling() returns integer language sql immutable as %L',
         'select ' || case when quantize then 2 else 1 end);
+end
+$$;
+
+-- Takes the vectors for itself at a moment when no one is using them. Waiting in line would hold up every reader behind.
+create or replace function memdb._await_lull() returns void
+language plpgsql as $$
+declare
+    _timeout constant text := coalesce(nullif(current_setting('lock_timeout'), '0'), '30s');
+    _deadline constant timestamptz := clock_timestamp() + _timeout::interval;
+begin
+    while clock_timestamp() < _deadline loop
+        begin
+            lock memdb.vectors in access exclusive mode nowait;
+            return;
+        exception when lock_not_available then
+            perform pg_sleep(0.005);
+        end;
+    end loop;
+    raise exception 'other transactions have been using the vectors without a pause for %', _timeout
+        using errcode = 'MD008', hint = 'End any transaction that was left open, or try at a quieter time.';
 end
 $$;

@@ -13,7 +13,8 @@ $$;
 
 -- Where a vector of a large scope belongs. Until it gets there it is 'waiting', and every search scans it.
 --   graph  In HNSW. Live cards have a graph to themselves, since old versions would use up its candidates.
---   near   An old version so close to another of its fact in the graph that finding that one will do.
+--   near   An old version that is found through another of its fact in the graph. It has to be all but the same,
+--          since other facts may be very close too, unless its fact has so many nodes that they would crowd others out.
 --   copy   Scanned: HNSW keeps ten equal vectors in one node, but more of them trap a search.
 create or replace function memdb._place(scope text, fact uuid, is_live boolean, unit halfvec) returns text
 language plpgsql stable as $$
@@ -24,9 +25,9 @@ begin
         perform from (
             select v.embedding from memdb.vectors v
             where v.fact = _place.fact and v.scope = _place.scope and v.place = 'graph' and not v.is_live
-            order by v.card_id desc limit 16
+            order by v.card_id desc limit 32
         ) version
-        where -(version.embedding <#> unit) >= 0.92;
+        having max(-(version.embedding <#> unit)) >= case when count(*) < 32 then 0.997 else 0.9 end;
         if found then
             return 'near';
         end if;
@@ -41,7 +42,7 @@ begin
 end
 $$;
 
--- Moves up to so many waiting vectors of a large scope to their place, and returns how many. The caller holds the lock.
+-- Moves up to so many waiting vectors of a large scope to their place, and returns how many.
 create or replace function memdb._settle(scope text, most bigint, patient boolean) returns bigint
 language plpgsql set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off
@@ -51,6 +52,7 @@ declare
     _card_id bigint;
     _moved bigint := 0;
 begin
+    perform memdb._lock(scope);
     if memdb._has_grown(scope) is not true then
         return 0;
     end if;

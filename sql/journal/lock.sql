@@ -22,12 +22,16 @@ begin
     if not memdb._holds_lock(scope) then
         begin
             perform set_config('lock_timeout', _timeout, true);
+            -- First, so that one who waits for a graph to be built holds nothing that its builder may want.
+            if not memdb._is_distributed() then
+                lock memdb.vectors in row exclusive mode;
+            end if;
             insert into memdb.locks values (_lock.scope, pg_current_xact_id(), transaction_timestamp())
             on conflict on constraint locks_pkey do update set holder = excluded.holder, held_from = excluded.held_from;
             perform set_config('lock_timeout', _callers_timeout, true);
         exception when lock_not_available then
             raise exception 'another transaction has been writing to scope % for over %', quote_literal(scope), _timeout
-                using errcode = 'MD008', hint = 'Commit it sooner, or set lock_timeout to wait longer.';
+                using errcode = 'MD008', hint = 'Commit it sooner, let it finish building an index, or set lock_timeout to wait longer.';
         end;
     end if;
     return greatest(

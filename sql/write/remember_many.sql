@@ -7,6 +7,7 @@ language plpgsql set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now timestamptz := memdb._lock(scope);
+    _drafts constant jsonb := cards;
     _index integer := 0;
     _draft jsonb;
     _dimensions integer;
@@ -20,7 +21,7 @@ declare
     _hint text;
 begin
     begin
-        for _draft in select jsonb_array_elements(cards::jsonb) loop
+        for _draft in select jsonb_array_elements(_drafts) loop
             _dimensions := _draft ->> 'dimensions';
             _unit := memdb._unit_vector(embeddings[_taken + 1 : _taken + _dimensions]);
             _taken := _taken + coalesce(_dimensions, 0);

@@ -23,7 +23,7 @@ def versions(year, spread, keys=range(KEYS)):
             "key": f"k{key}",
             "valid_from": f"{year}-01-01",
             # Half of the facts hardly change, and the others change a lot.
-            "embedding": centres[key] + noise[key] * (spread if key % 2 else 0.05),
+            "embedding": centres[key] + noise[key] * (spread if key % 2 else 0.02),
         }
 
 
@@ -217,3 +217,30 @@ def test_the_graphs_follow_tangled_histories_under_pins(connection, mem):
         assert recall(mem, **clocks) >= 0.98, clocks
         visible = set(mem.effective(**clocks))
         assert set(mem.search("common often", embedding=QUERIES[0], k=100, **clocks)) <= visible
+
+
+@pytest.mark.usefixtures("one_server")
+def test_old_versions_are_found_among_facts_that_are_all_alike(server):
+    vectors = 4 + np.random.default_rng(5).normal(size=(3, 700, DIMENSIONS))  # every two at a cosine of about 0.94
+    with psycopg.connect(server.create_store()) as connection:
+        connection.execute("create or replace function memdb._is_large(facts bigint) returns boolean return true")
+        mem = memdb.connect(connection, embedder=None).scope("acme")
+        mem.remember_many(
+            {"text": f"shelf {year}", "key": f"order {key}", "valid_from": f"200{year}-01-01", "embedding": vector}
+            for year, round_ in enumerate(vectors)
+            for key, vector in enumerate(round_)
+        )
+        connection.execute("create or replace function memdb._walk_pays(lens memdb._lens) returns boolean return true")
+        found = [mem.search("", embedding=vector, as_of="2001-06-01")[0].key for vector in vectors[1, :30]]
+        assert found == [f"order {key}" for key in range(30)]
+
+
+def test_a_rebuild_gives_up_rather_than_hold_up_readers(url, mem):
+    mem.search("", embedding=QUERIES[0])  # This leaves a transaction open.
+    with psycopg.connect(url, options="-c lock_timeout=50ms") as other:
+        db = memdb.connect(other, embedder=None)
+        with pytest.raises(memdb.LockTimeoutError, match="without a pause"):
+            db.maintain(quantize=True)
+        assert db.maintain() == 0
+        with db.transaction() as inside, pytest.raises(memdb.InvalidInputError, match="inside a transaction"):
+            inside.maintain()

@@ -15,7 +15,7 @@ from memdb.rerankers import Reranker
 from memdb.results import Card, Hit, Period, Recall, WhyNot
 
 DEFAULT_K = 10
-# Each channel ranks this many cards whatever k is, so asking for as many changes no hit's place.
+# Asking for up to this many hits changes no hit's place.
 DEPTH = 50
 # A card that restates another, with the same or another value, has at least this much evidence for it.
 SIMILAR_EVIDENCE = 0.75

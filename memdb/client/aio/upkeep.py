@@ -1,8 +1,14 @@
 """Work that keeps searches quick. No result depends on it."""
 
+from typing import Any
+
+from psycopg.pq import TransactionStatus
+
 from memdb.client import statements
-from memdb.client.aio.store import AsyncStore
+from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.failures import translated
+from memdb.errors import InvalidInputError, LockTimeoutError
+from memdb.schema import revision
 
 _LARGE_SCOPES = """
     select s.scope from memdb.scopes() s, memdb._clock(s.scope, null, null) c where memdb._is_large(c.facts)
@@ -16,18 +22,33 @@ _WORN_GRAPHS = """
 
 
 async def maintain(store: AsyncStore, quantize: bool | None) -> int:
-    moved, scopes = 0, await store.all(statements.select(_LARGE_SCOPES, statements.first))
+    with translated():
+        async with store.source.connection(join=False) as connection:
+            if connection.info.transaction_status != TransactionStatus.IDLE:
+                raise InvalidInputError(
+                    "maintain cannot run inside a transaction", "Connect with a URL, a pool or an engine."
+                )
+    revision.require_head(await store.run(AsyncRunner.revision, join=False))
+
+    moved, scopes = 0, await _committed(store, statements.script(_LARGE_SCOPES))
     for scope in scopes:
-        while step := await store.one(statements.scalar("_tidy", scope=scope)):
+        while step := sum(await _committed(store, statements.scalar("_tidy", scope=scope))):
             moved += step
     if quantize is not None:
-        await store.all(statements.scalar("_build_graphs", quantize=quantize))
+        await _committed(store, statements.scalar("_build_graphs", quantize=quantize))
     elif scopes:
-        for graph in await store.all(statements.script(_WORN_GRAPHS)):
+        for graph in await _committed(store, statements.script(_WORN_GRAPHS)):
             await _outside_transaction(store, f"reindex index concurrently {graph}")
-        await store.all(statements.scalar("_ensure_graphs", patient=True))
+        if not all(await _committed(store, statements.scalar("_ensure_graphs", patient=True))):
+            raise LockTimeoutError(
+                "a writer is in the way of building the vector indexes", "Try again once it commits."
+            )
     await _outside_transaction(store, "vacuum (analyze) memdb.spans, memdb.postings, memdb.texts, memdb.vectors")
     return moved
+
+
+async def _committed(store: AsyncStore, statement: statements.Statement[Any]) -> list[Any]:
+    return await store.run(lambda runner: runner.all(statement), single=True, join=False)
 
 
 async def _outside_transaction(store: AsyncStore, sql: str) -> None:

@@ -1,9 +1,15 @@
 # Generated from ../aio/upkeep.py by `make sync`. Do not edit.
 """Work that keeps searches quick. No result depends on it."""
 
+from typing import Any
+
+from psycopg.pq import TransactionStatus
+
 from memdb.client import statements
 from memdb.client.failures import translated
-from memdb.client.sync.store import Store
+from memdb.client.sync.store import Runner, Store
+from memdb.errors import InvalidInputError, LockTimeoutError
+from memdb.schema import revision
 
 _LARGE_SCOPES = """
     select s.scope from memdb.scopes() s, memdb._clock(s.scope, null, null) c where memdb._is_large(c.facts)
@@ -17,18 +23,33 @@ _WORN_GRAPHS = """
 
 
 def maintain(store: Store, quantize: bool | None) -> int:
-    moved, scopes = 0, store.all(statements.select(_LARGE_SCOPES, statements.first))
+    with translated():
+        with store.source.connection(join=False) as connection:
+            if connection.info.transaction_status != TransactionStatus.IDLE:
+                raise InvalidInputError(
+                    "maintain cannot run inside a transaction", "Connect with a URL, a pool or an engine."
+                )
+    revision.require_head(store.run(Runner.revision, join=False))
+
+    moved, scopes = 0, _committed(store, statements.script(_LARGE_SCOPES))
     for scope in scopes:
-        while step := store.one(statements.scalar("_tidy", scope=scope)):
+        while step := sum(_committed(store, statements.scalar("_tidy", scope=scope))):
             moved += step
     if quantize is not None:
-        store.all(statements.scalar("_build_graphs", quantize=quantize))
+        _committed(store, statements.scalar("_build_graphs", quantize=quantize))
     elif scopes:
-        for graph in store.all(statements.script(_WORN_GRAPHS)):
+        for graph in _committed(store, statements.script(_WORN_GRAPHS)):
             _outside_transaction(store, f"reindex index concurrently {graph}")
-        store.all(statements.scalar("_ensure_graphs", patient=True))
+        if not all(_committed(store, statements.scalar("_ensure_graphs", patient=True))):
+            raise LockTimeoutError(
+                "a writer is in the way of building the vector indexes", "Try again once it commits."
+            )
     _outside_transaction(store, "vacuum (analyze) memdb.spans, memdb.postings, memdb.texts, memdb.vectors")
     return moved
+
+
+def _committed(store: Store, statement: statements.Statement[Any]) -> list[Any]:
+    return store.run(lambda runner: runner.all(statement), single=True, join=False)
 
 
 def _outside_transaction(store: Store, sql: str) -> None:
