@@ -8,6 +8,7 @@ from benchmarks import harness
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.databases import Databases
 from benchmarks.speed.parts import bulk_import, churn, clients, locomo, million, quantized, scale, startup, tenants
+from benchmarks.speed.synthetic import VERSIONS
 from memdb.server import EmbeddedServer
 
 PARTS: dict[str, Callable[[Bench], None]] = {
@@ -33,6 +34,7 @@ def main() -> None:
             queries=arguments.queries,
             conversations=arguments.conversations,
             seconds=arguments.seconds,
+            rounds=arguments.rounds,
             plots=arguments.plots,
         )
         print(databases.description())
@@ -48,6 +50,13 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--queries", type=positive, default=500, help="for each search of synthetic cards")
     parser.add_argument("--conversations", type=positive, default=10, help="how many of LoCoMo's")
     parser.add_argument("--seconds", type=positive, default=10, help="of each burst of concurrent clients")
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        choices=range(1, VERSIONS + 1),
+        default=VERSIONS,
+        help="versions of each fact in `million`",
+    )
     parser.add_argument("--plots", type=Path, metavar="FOLDER", help="where to draw the plots")
     parser.add_argument("--keep", action="store_true", help="keep the synthetic databases, and reuse those kept")
     arguments = parser.parse_intermixed_args()

@@ -17,6 +17,7 @@ class Bench:
     queries: int
     conversations: int
     seconds: int
+    rounds: int
     plots: Path | None
 
     @cached_property

@@ -19,9 +19,10 @@ CARDS_PER_HOT_VERSION = 10  # 10,000 versions at the default size
 
 def run(bench: Bench) -> None:
     facts, hot_versions = Facts(bench.facts.count * GROWTH), bench.cards // CARDS_PER_HOT_VERSION
-    cards = chain(facts.history(), hot_key(range(hot_versions)))
-    store = imported_store(bench.databases, f"grown_{bench.cards * GROWTH}", cards)
-    print_loads({bench.cards: bench.store, bench.cards * GROWTH + hot_versions: store})
+    size = facts.count * bench.rounds
+    cards = chain(islice(facts.history(), size), hot_key(range(hot_versions)))
+    store = imported_store(bench.databases, f"grown_{size}", cards)
+    print_loads({bench.cards: bench.store, size + hot_versions: store})
     compare_searches(bench, facts, store)
     compare_writes(bench, facts, store, hot_versions)
 
@@ -49,7 +50,9 @@ def compare_searches(bench: Bench, facts: Facts, store: Store) -> None:
     ):
         views = {
             bench.cards: View(usual.scope(SCOPE), Questions.about(bench.facts, LATEST, bench.queries)),
-            bench.cards * GROWTH: View(grown.scope(SCOPE), Questions.about(facts, LATEST, bench.queries)),
+            facts.count * bench.rounds: View(
+                grown.scope(SCOPE), Questions.about(facts, bench.rounds - 1, bench.queries)
+            ),
         }
         scores = compare(
             {("vector", cards): view.vector for cards, view in views.items()}
@@ -71,7 +74,7 @@ def compare_writes(bench: Bench, facts: Facts, store: Store, hot_versions: int) 
     with bench.databases.scratch(copy_of=store.address) as address, memdb.connect(address, embedder=None) as db:
         scope = db.scope(SCOPE)
         writes = {
-            VERSIONS: lambda _: scope.remember(**next(ordinary)),
+            bench.rounds: lambda _: scope.remember(**next(ordinary)),
             hot_versions: lambda _: scope.remember(**next(hot)),
         }
         interleave(writes, WARM_UP)
@@ -79,7 +82,7 @@ def compare_writes(bench: Bench, facts: Facts, store: Store, hot_versions: int) 
     harness.print_table(
         ["Write to a key with", *LATENCY_HEADER, "Writes/s", "p50 against ordinary"],
         (
-            [f"{versions:,} versions", *each.cells(), round(each.rate()), times(each.p50, timings[VERSIONS].p50)]
+            [f"{versions:,} versions", *each.cells(), round(each.rate()), times(each.p50, timings[bench.rounds].p50)]
             for versions, each in timings.items()
         ),
     )
