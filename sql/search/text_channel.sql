@@ -11,14 +11,15 @@ begin
     if memdb._is_large(lens.facts) and not exact_scan then
         select array_agg(clue) filter (where is_rare), array_agg(clue) filter (where not is_rare) into _rarer, _common
         from (
-            select c as clue, sum(c.cards) over rarest_first <= greatest(2000, c.cards + 3 * depth) as is_rare
+            select c as clue, sum(c.cards) over rarest_first <= greatest(5000, c.cards + 3 * depth) as is_rare
             from unnest(clues) c
             where c.channel = 'text'
             window rarest_first as (order by c.cards, c.pattern collate "C" rows unbounded preceding)
         ) terms;
     end if;
     if _common is not null then
-        _found := memdb._bm25(lens, _rarer, 2 * depth, favoured);
+        -- Many, since cards that share one rare term all but tie until the common ones are counted.
+        _found := memdb._bm25(lens, _rarer, 2000, favoured);
     end if;
     if coalesce(cardinality(_found), 0) < depth then
         return memdb._bm25(lens, clues, depth, favoured);

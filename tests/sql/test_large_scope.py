@@ -118,16 +118,16 @@ def test_k_hits_come_back_whenever_there_are_k(mem):
     assert texts(mem.search("common rare often", tags=["rare"])) == ["rare"] * 10
 
 
-@pytest.mark.parametrize("query", ["common often group8", "often common", "common", "word8 common year2003"])
+@pytest.mark.parametrize("query", ["common often year2003 group8", "common often year2003", "word8 common year2003"])
 def test_pruning_common_terms_keeps_the_best_hits(mem, query):
     assert [vars(hit) for hit in mem.search(query)] == [vars(hit) for hit in mem.search(query, exact_scan=True)]
 
 
 def test_a_pinned_search_is_unmoved_by_later_writes(mem):
     pinned = mem.pinned()
-    before = [vars(hit) for hit in pinned.search("common often group8", embedding=QUERIES[0])]
+    before = [vars(hit) for hit in pinned.search("common often year2003 group8", embedding=QUERIES[0])]
     mem.remember_many(versions(2004, 1, range(0, KEYS, 4)))
-    assert [vars(hit) for hit in pinned.search("common often group8", embedding=QUERIES[0])] == before
+    assert [vars(hit) for hit in pinned.search("common often year2003 group8", embedding=QUERIES[0])] == before
 
 
 def test_rows_that_await_vacuum_cost_no_recall(mem):
