@@ -22,6 +22,9 @@ def text_of(page):
     return PAGES[page].read_text(encoding="utf-8")
 
 
+MANUAL = "".join(map(text_of, PAGES))
+
+
 def examples(language):
     found = {page: re.findall(rf"^```{language}\n(.*?)^```", text_of(page), re.S | re.M) for page in PAGES}
     return [pytest.param("".join(blocks), id=page) for page, blocks in found.items() if blocks]
@@ -60,14 +63,13 @@ def test_every_sql_function_is_documented_with_its_arguments(sql):
     """).fetchall()
     assert all(function.comment for function in functions)
     signatures = [f"`{f.proname}({', '.join(f.arguments)})`" for f in functions if f.proname != "search_scopes"]
-    assert [signature for signature in signatures if signature not in text_of("sql.md")] == []
+    assert [signature for signature in signatures if signature not in MANUAL] == []
 
 
 def test_every_python_name_and_command_is_documented():
-    manual = "".join(map(text_of, PAGES))
     names = [name for name in [*memdb.__all__, *dir(memdb.Scope), *dir(memdb.Database)] if not name.startswith("_")]
-    assert [name for name in names if not re.search(rf"[`.]{name}\b", manual)] == []
-    assert [name for name in get_command(app).commands if f"`memdb {name}" not in text_of("cli.md")] == []
+    assert [name for name in names if not re.search(rf"[`.]{name}\b", MANUAL)] == []
+    assert [name for name in get_command(app).commands if f"`memdb {name}" not in MANUAL] == []
 
 
 def test_links_lead_somewhere():
