@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from memdb._version import __version__
 from memdb.embedders import Embedder, LocalEmbedder, OpenAIEmbedder
 from memdb.errors import (
+    AccessDeniedError,
     ConflictError,
     ConnectionFailedError,
     DatabaseError,
@@ -25,7 +26,24 @@ from memdb.errors import (
 )
 from memdb.judges import ChatJudge, LocalJudge, Panel
 from memdb.rerankers import LocalReranker
-from memdb.results import Card, Check, Event, Hit, Period, Preflight, Recall, Remembered, ScopeSummary, Verdict, WhyNot
+from memdb.results import (
+    Card,
+    Check,
+    Cluster,
+    Event,
+    Hit,
+    Link,
+    Period,
+    Preflight,
+    Recall,
+    Remembered,
+    ScopeSummary,
+    Status,
+    Valence,
+    Verdict,
+    WhyNot,
+)
+from memdb.summarizers import ChatSummarizer
 
 # These need the database driver, which takes longer to import than all the rest.
 _ON_FIRST_USE = {
@@ -55,11 +73,14 @@ else:
 
 
 __all__ = [
+    "AccessDeniedError",
     "AsyncDatabase",
     "AsyncScope",
     "Card",
     "ChatJudge",
+    "ChatSummarizer",
     "Check",
+    "Cluster",
     "ConflictError",
     "ConnectionFailedError",
     "Database",
@@ -72,6 +93,7 @@ __all__ = [
     "InvalidInputError",
     "InvalidPinError",
     "InvalidVectorError",
+    "Link",
     "LocalEmbedder",
     "LocalJudge",
     "LocalReranker",
@@ -91,6 +113,8 @@ __all__ = [
     "ScopeSummary",
     "SerializationError",
     "ServerError",
+    "Status",
+    "Valence",
     "Verdict",
     "WhyNot",
     "__version__",

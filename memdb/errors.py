@@ -77,6 +77,12 @@ class SchemaError(MemdbError):
     sqlstate = "MD010"
 
 
+class AccessDeniedError(MemdbError):
+    """The role has not been granted this level of access to the scope."""
+
+    sqlstate = "MD011"
+
+
 class DatabaseError(MemdbError):
     """PostgreSQL refused for a reason of its own. The driver's error is the `__cause__`."""
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from memdb import __version__
-from memdb.cli import admin, demo, files, quality, read, server, write
+from memdb.cli import admin, demo, files, links, quality, read, server, tend, write
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -36,6 +36,17 @@ PANELS: dict[str, list[Callable[..., None]]] = {
         write.retract,
         write.forget,
         write.erase,
+    ],
+    "Tending": [
+        links.link,
+        links.unlink,
+        links.graph,
+        tend.consolidate,
+        tend.sleep,
+        tend.feedback,
+        tend.valence,
+        tend.status,
+        tend.configure,
     ],
     "Files": [files.import_, files.export],
     "Quality": [quality.eval_, quality.calibrate],

@@ -13,6 +13,7 @@ Url = Annotated[str | None, typer.Option("--url", help="The database. Default: $
 ScopeName = Annotated[str, typer.Option("--scope", "-s", help="Whose memory.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 MaxEventId = Annotated[int | None, typer.Option(help="Ignore all that was written after this event.")]
+AsOf = Annotated[str | None, typer.Option(help="Read as of this ISO date or time.")]
 At = Annotated[str | None, typer.Option(help="When it takes effect, as an ISO date or time. Default: now.")]
 Reason = Annotated[str | None, typer.Option(help="Why, for the history.")]
 K = Annotated[int, typer.Option("--k", "-k", help="How many hits.")]

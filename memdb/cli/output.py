@@ -77,6 +77,8 @@ def show_recall(result: Recall) -> None:
         say()
     for hit in hits.values():
         _show_card(hit, result.threshold)
+    for link in result.links:
+        say((str(link), "dim"))
     if result.verdict:
         show_verdict(result.verdict)
 
@@ -90,6 +92,7 @@ def _show_card(card: Card, threshold: float) -> None:
         (f"  [{card.key}]" if card.key else "", "magenta"),
         ("  not current" if hit and not hit.is_current else "", "yellow"),
         (f"  evidence {hit.evidence:.2f}" if hit else "", "dim"),
+        (f"  valence {hit.valence:+.2f}" if hit and hit.valence else "", "dim"),
     )
 
 
@@ -103,11 +106,25 @@ def show_verdict(verdict: Verdict) -> None:
 
 def show_explanation(result: Recall) -> None:
     table = Table(
-        "id", "vector", "text", "substr", "score", "sim", "cover", "evidence", "card", box=None, pad_edge=False
+        "id",
+        "vector",
+        "text",
+        "substr",
+        "score",
+        "sim",
+        "cover",
+        "evidence",
+        "strength",
+        "card",
+        box=None,
+        pad_edge=False,
     )
     for hit in result.candidates:
         ranks = (str(rank or "-") for rank in (hit.vector_rank, hit.text_rank, hit.substring_rank))
-        measures = ("-" if value is None else f"{value:.2f}" for value in (hit.similarity, hit.coverage, hit.evidence))
+        measures = (
+            "-" if value is None else f"{value:.2f}"
+            for value in (hit.similarity, hit.coverage, hit.evidence, hit.strength)
+        )
         table.add_row(str(hit.id), *ranks, f"{hit.score:.4f}", *measures, styled(shortened(hit.text, 40)))
     say()
     say((f"Each channel's ranks, and the evidence against a threshold of {result.threshold:.2f}:", "dim"))

@@ -7,6 +7,7 @@ import typer
 
 import memdb
 from memdb.cli.options import (
+    AsOf,
     Json,
     JudgeSetting,
     K,
@@ -27,7 +28,7 @@ ABSTAINED = 3
 def recall(
     query: Annotated[str, typer.Argument(help="A question, some words or an identifier.")],
     k: K = 10,
-    as_of: Annotated[str | None, typer.Option(help="Answer as of this ISO date or time.")] = None,
+    as_of: AsOf = None,
     max_event_id: MaxEventId = None,
     threshold: Threshold = None,
     channel: Annotated[list[str] | None, typer.Option(help="Only vector, text or substring. Can be repeated.")] = None,
@@ -38,7 +39,9 @@ def recall(
     before: Annotated[str | None, typer.Option(help="Only cards valid from before this time.")] = None,
     read_time: Annotated[bool, typer.Option(help="Understand a time named in the question.")] = True,
     expand: Annotated[float, typer.Option(help="Move the query's vector this far toward its best hits.")] = 0,
+    prefer_valence: Annotated[float, typer.Option(help="How much past outcomes count, from 0 to 1.")] = 0,
     window: Window = None,
+    links: Annotated[bool, typer.Option("--links", help="Add the cards linked to the answers.")] = False,
     rerank: Rerank = False,
     judge: JudgeSetting = None,
     time_order: Annotated[bool, typer.Option("--time-order", help="Show the hits oldest first.")] = False,
@@ -62,6 +65,7 @@ def recall(
         "before": before,
         "read_time": read_time,
         "expand": expand,
+        "prefer_valence": prefer_valence,
         "threshold": threshold,
     }
     if why_not is not None and (rerank or judge):
@@ -71,7 +75,9 @@ def recall(
             cause = db.scope(scope).why_not(why_not, query, **options)
             print(to_json(cause) if as_json else cause)
             return
-        result = db.scope(scope).recall(query, window=window, rerank=rerank, judge=judge_from(judge), **options)
+        result = db.scope(scope).recall(
+            query, window=window, links=links, rerank=rerank, judge=judge_from(judge), **options
+        )
     if time_order:
         passages = sorted(result.passages, key=lambda cards: (cards[0].valid_from, cards[0].id))
         result = replace(result, hits=result.in_time_order(), passages=passages)
@@ -92,7 +98,7 @@ def recall(
 def sift(
     criterion: Annotated[str, typer.Argument(help="A condition in words.")],
     judge: JudgeSetting = None,
-    as_of: Annotated[str | None, typer.Option(help="Read the cards that held at this ISO date or time.")] = None,
+    as_of: AsOf = None,
     scope: ScopeName = "default",
     url: Url = None,
     as_json: Json = False,

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import memdb
+from memdb.cli.links import parsed_link
 from memdb.cli.options import At, Json, Reason, ScopeName, Url, parsed_json
 from memdb.cli.output import say, show_written, to_json
 
@@ -21,6 +22,7 @@ def remember(
     metadata: Annotated[str | None, typer.Option(help="A JSON object to filter by.")] = None,
     importance: Annotated[float | None, typer.Option(help="From 0 to 1.")] = None,
     thread: Annotated[str | None, typer.Option(help="The conversation or document that it is part of.")] = None,
+    link: Annotated[list[str] | None, typer.Option(help="An id or a key, or TYPE=ID. Can be repeated.")] = None,
     idempotency_key: Annotated[str | None, typer.Option(help="Makes a retry of this write harmless.")] = None,
     expected_id: Annotated[int | None, typer.Option(help="Write only if the key is at this card (0: none).")] = None,
     find_similar: Annotated[
@@ -43,6 +45,7 @@ def remember(
             metadata=parsed_json("--metadata", metadata),
             importance=importance,
             thread=thread,
+            links=[parsed_link(option) for option in link] if link else None,
             idempotency_key=idempotency_key,
             expected_id=expected_id,
             find_similar=find_similar,

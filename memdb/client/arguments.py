@@ -9,8 +9,10 @@ from typing import Any, TypeAlias
 
 from memdb.client.wire import Floats
 from memdb.errors import InvalidInputError, InvalidVectorError
+from memdb.results import Card
 
 Time: TypeAlias = datetime | date | str
+CardId: TypeAlias = int | Card
 
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _JSON_NUL = re.compile(r"(?<!\\)(\\\\)*\\u0000")
@@ -45,6 +47,19 @@ def as_integer(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise _wrong_type(name, value, "an integer")
     return int(value)
+
+
+def as_id(name: str, value: object) -> int:
+    return value.id if isinstance(value, Card) else as_integer(name, value)
+
+
+def as_links(name: str, value: object) -> str:
+    def plain(link: object) -> object:
+        if isinstance(link, Mapping):
+            return {field: plain(content) if field == "to" else content for field, content in link.items()}
+        return link.id if isinstance(link, Card) else link
+
+    return as_json(name, [plain(link) for link in as_items(name, value)])
 
 
 def as_number(name: str, value: object) -> float:
@@ -105,15 +120,18 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
-    ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder cards",
+    ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder cards type summary",
     ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
-    ("bigint", as_integer): "card_id expected_id max_event_id after most",
-    ("integer", as_integer): "k max_events dimensions size",
-    ("double precision", as_number): "importance expand threshold",
+    ("bigint", as_integer): "max_event_id after most",
+    ("bigint", as_id): "card_id expected_id to_id goal",
+    ("integer", as_integer): "k max_events dimensions size depth",
+    ("double precision", as_number): "importance expand threshold weight reward prefer_valence",
     ("boolean", as_flag): "exact_scan read_time deferred patient quantize",
-    ("jsonb", as_json): "value metadata",
-    ("text[]", list_of(as_text)): "tags kinds channels scopes",
-    ("bigint[]", list_of(as_integer)): "sources card_ids max_event_ids",
+    ("jsonb", as_json): "value metadata settings",
+    ("jsonb", as_links): "links",
+    ("text[]", list_of(as_text)): "tags kinds channels scopes types",
+    ("bigint[]", list_of(as_id)): "sources card_ids",
+    ("bigint[]", list_of(as_integer)): "max_event_ids",
     ("real[]", as_floats): "embedding embeddings",
 }
 

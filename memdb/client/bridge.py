@@ -1,10 +1,12 @@
 """What really differs between the two APIs. The generator turns each `async_name` into its `name`."""
 
 import asyncio
+import atexit
+import contextvars
 import threading
 import time
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 if TYPE_CHECKING:
@@ -35,6 +37,35 @@ def blocking(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
 
 async def async_blocking(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     return await asyncio.to_thread(work, *args, **kwargs)
+
+
+class Job:
+    """Work in the background, which does not keep the process alive. `at_exit` runs if the process ends first."""
+
+    def __init__(self, work: Callable[[], None], at_exit: Callable[[], None] = lambda: None) -> None:
+        self._at_exit = lambda: at_exit()  # an object of its own, since unregistering goes by equality
+        atexit.register(self._at_exit)
+        threading.Thread(target=self._run, args=(work,), name="memdb", daemon=True).start()
+
+    def cancel(self) -> None:
+        """A thread cannot be stopped: its work has to notice by itself."""
+        atexit.unregister(self._at_exit)
+
+    def _run(self, work: Callable[[], None]) -> None:
+        try:
+            work()
+        finally:
+            self.cancel()
+
+
+class AsyncJob:
+    """It ends with its event loop, so there is no moment for `at_exit`."""
+
+    def __init__(self, work: Callable[[], Coroutine[Any, Any, None]], at_exit: object = None) -> None:
+        self._task = asyncio.create_task(work(), name="memdb", context=contextvars.Context())
+
+    def cancel(self) -> None:
+        self._task.cancel()
 
 
 def driver_connection(connection: Any) -> Any:

@@ -1,16 +1,24 @@
 """The two ways in."""
 
-from collections.abc import Generator
+from collections.abc import Awaitable, Callable, Generator
+from functools import partial
 from typing import Any
 
 from memdb.client.address import given_read_url
 from memdb.client.aio.database import AsyncDatabase
 from memdb.client.sync.database import Database
 from memdb.embedders import Embedder
+from memdb.summarizers import Summarizer
 
 
 def connect(
-    url: object = None, *, embedder: Embedder | str | None = "default", pool_size: int = 10, read_url: str | None = None
+    url: object = None,
+    *,
+    embedder: Embedder | str | None = "default",
+    pool_size: int = 10,
+    read_url: str | None = None,
+    reinforce: bool = True,
+    sleep: bool | Summarizer = False,
 ) -> Database:
     """Open a store: at `url`, else at $MEMDB_URL, else on the embedded server.
 
@@ -22,24 +30,44 @@ def connect(
 
     `read_url` is a hot standby. It serves the reads for which it has replayed this database's own writes and the pin.
     With $MEMDB_URL, the default is $MEMDB_READ_URL.
+
+    `reinforce` has what `recall` returns recorded as used, in the background. `sleep` runs sleep there too, on the
+    scopes in use: True for extractive insights, or a summariser.
     """
-    return Database._open(url, embedder, pool_size, read_url=given_read_url(url, read_url))
+    return Database._open(
+        url, embedder, pool_size, read_url=given_read_url(url, read_url), reinforce=reinforce, sleep=sleep
+    )
 
 
 def connect_async(
-    url: object = None, *, embedder: Embedder | str | None = "default", pool_size: int = 10, read_url: str | None = None
+    url: object = None,
+    *,
+    embedder: Embedder | str | None = "default",
+    pool_size: int = 10,
+    read_url: str | None = None,
+    reinforce: bool = True,
+    sleep: bool | Summarizer = False,
 ) -> "Opening":
     """As `connect`, for asyncio: await it, or use it in `async with`."""
-    return Opening(url, embedder, pool_size, given_read_url(url, read_url))
+    return Opening(
+        partial(
+            AsyncDatabase._open,
+            url,
+            embedder,
+            pool_size,
+            read_url=given_read_url(url, read_url),
+            reinforce=reinforce,
+            sleep=sleep,
+        )
+    )
 
 
 class Opening:
-    def __init__(self, url: object, embedder: Embedder | str | None, pool_size: int, read_url: str | None) -> None:
-        self._arguments = (url, embedder, pool_size)
-        self._read_url = read_url
+    def __init__(self, open_database: Callable[[], Awaitable[AsyncDatabase]]) -> None:
+        self._open = open_database
 
     def __await__(self) -> Generator[Any, None, AsyncDatabase]:
-        return AsyncDatabase._open(*self._arguments, read_url=self._read_url).__await__()
+        return self._open().__await__()
 
     async def __aenter__(self) -> AsyncDatabase:
         self._database = await self

@@ -14,7 +14,7 @@ from memdb.results import Card, Remembered
 
 FIELDS = (
     *("text", "key", "value", "valid_from", "valid_until", "embedding", "kind", "tags", "metadata"),
-    *("importance", "thread", "idempotency_key", "expected_id", "sources"),
+    *("importance", "thread", "idempotency_key", "expected_id", "sources", "links"),
 )
 BATCH = 500
 

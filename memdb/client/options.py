@@ -27,6 +27,7 @@ class SearchOptions(TypedDict, total=False):
     read_time: bool
     now: Time | None
     expand: float
+    prefer_valence: float
 
 
 def check_options(options: Mapping[str, object]) -> None:

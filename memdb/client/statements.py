@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Generic, TypeVar, cast
 
 from memdb.client.arguments import TYPES, converted
+from memdb.results import Card, Link
 
 T = TypeVar("T")
 Row = Sequence[Any]
@@ -39,6 +40,13 @@ def rows(result: type[T], function: str, /, **arguments: object) -> Statement[T]
     return select(
         f"select {columns(cast(type, result))} from {call(function, arguments)} r", reader(result), **arguments
     )
+
+
+def links(**arguments: object) -> Statement[Link]:
+    """A call of `memdb.graph`, each of whose rows holds a card."""
+    own = _field_names(Link)[:-1]
+    sql = f"select {', '.join(own)}, {columns(Card, '(card)')} from {call('graph', arguments)}"
+    return select(sql, lambda row: reader(Link)([*row[: len(own)], reader(Card)(row[len(own) :])]), **arguments)
 
 
 def first(row: Row) -> Any:

@@ -3,17 +3,22 @@
 from memdb.results.cards import Card, Event, Hit, Remembered, ScopeSummary
 from memdb.results.preflight import Check, Preflight
 from memdb.results.recall import Period, Recall, Verdict, WhyNot
+from memdb.results.tending import Cluster, Link, Status, Valence
 
 __all__ = [
     "Card",
     "Check",
+    "Cluster",
     "Event",
     "Hit",
+    "Link",
     "Period",
     "Preflight",
     "Recall",
     "Remembered",
     "ScopeSummary",
+    "Status",
+    "Valence",
     "Verdict",
     "WhyNot",
 ]

@@ -68,6 +68,9 @@ class Hit(Card):
     coverage: float
     evidence: float
     is_current: bool
+    strength: float
+    valence: float
+    valence_confidence: float
 
     __hash__ = Card.__hash__
 
@@ -99,6 +102,7 @@ class Event:
     at: datetime | None
     reason: str | None
     erased_ids: list[int] | None
+    details: dict[str, Any] | None
 
     def __repr__(self) -> str:
         when = moment(self.valid_from or self.at or self.recorded_at)

@@ -6,7 +6,8 @@ from datetime import datetime
 from typing import Literal
 
 from memdb.results.cards import Card, Hit
-from memdb.results.context import estimated_tokens, render
+from memdb.results.context import annotations, estimated_tokens, render
+from memdb.results.tending import Link
 
 Reason = Literal["empty_scope", "no_match", "weak_evidence", "judge"]
 
@@ -21,7 +22,7 @@ CAUSES = {
     "returned": "was returned, at rank {rank}",
     "abstained": "is at rank {rank}, but recall abstained",
     "outranked": "is at rank {rank}, past the hits asked for",
-    "unmatched": "is visible, but not among the 100 best matches",
+    "unmatched": "is visible, but not among the 50 best matches",
     "filtered": "is left out by a filter",
     "superseded": "was superseded by #{event_id}",
     "retracted": "was retracted by #{event_id}",
@@ -80,6 +81,7 @@ class Recall:
     period: Period | None
     candidates: list[Hit] = field(repr=False)
     passages: list[list[Card]] = field(default_factory=list, repr=False)
+    links: list[Link] = field(default_factory=list, repr=False)
     verdict: Verdict | None = None
 
     @property
@@ -90,11 +92,12 @@ class Recall:
         return sorted(self.hits, key=lambda hit: (hit.valid_from, hit.id))
 
     def context(self, max_tokens: int, *, count_tokens: Callable[[str], int] = estimated_tokens) -> str:
-        """The hits, or their passages, for a prompt: dated, with ids, delimited and within the budget."""
+        """The hits, with their passages and links, for a prompt: dated, with ids, delimited and within the budget."""
         around = [card for passage in self.passages for card in passage]
-        in_order = list(dict.fromkeys([*around, *self.hits]))
-        past = {hit.id for hit in self.hits if not hit.is_current}
-        return render(dict.fromkeys([*self.hits, *around]), in_order, past, max_tokens, count_tokens)
+        linked = [link.card for link in self.links]
+        in_order = list(dict.fromkeys([*around, *self.hits, *linked]))
+        notes = annotations(self.hits, self.links)
+        return render(dict.fromkeys([*self.hits, *around, *linked]), in_order, notes, max_tokens, count_tokens)
 
     def __bool__(self) -> bool:
         return not self.abstained

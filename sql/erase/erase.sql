@@ -2,15 +2,17 @@
 create or replace function memdb._erase(scope text, fact uuid, card_id bigint, moment timestamptz) returns bigint
 language plpgsql set plan_cache_mode = force_custom_plan as $$
 declare
-    _ids constant bigint[] := array(
+    _ids constant bigint[] := memdb._with_insights(scope, array(
         select c.id from memdb.cards c
         where c.scope = _erase.scope and c.erased_by is null
           and (_erase.fact is null or c.fact = _erase.fact) and (_erase.card_id is null or c.id = _erase.card_id)
-    );
+    ));
+    _facts constant uuid[] := fact || array(select c.fact from memdb.cards c where c.scope = _erase.scope and c.id = any (_ids));
     _event_id constant bigint := memdb._append_event(scope, 'erase', moment);
     _tombstone_ids bigint[];
     _text memdb.texts;
 begin
+    perform memdb._erase_tending(scope, _ids, _facts);
     update memdb.cards c
     set erased_by = _event_id, key = null, text = null, value = null, kind = null, tags = null, metadata = null,
         importance = null, thread = null, sources = null
@@ -22,7 +24,7 @@ begin
         set reason = null, key = case when exists (
             select from memdb.cards c where c.scope = _erase.scope and c.fact = t.fact and c.erased_by is null
         ) then t.key end
-        where t.scope = _erase.scope and (_erase.fact is null or t.fact = _erase.fact)
+        where t.scope = _erase.scope and (_erase.fact is null or t.fact = any (_facts))
         returning t.id
     )
     select array_agg(id) into _tombstone_ids from cleared;
@@ -48,5 +50,23 @@ begin
     ));
     delete from memdb.spans s where s.scope = _erase.scope and s.card_id = any (_ids);
     return cardinality(_ids);
+end
+$$;
+
+-- Deletes the links, uses and outcomes that name these cards, which belong to these facts.
+create or replace function memdb._erase_tending(scope text, card_ids bigint[], facts uuid[]) returns void
+language plpgsql as $$
+begin
+    -- With all else said of the same pair, or an erased removal would bring a link back.
+    delete from memdb.links l
+    where l.scope = _erase_tending.scope and (least(l.fact, l.to_fact), greatest(l.fact, l.to_fact)) in (
+        select least(named.fact, named.to_fact), greatest(named.fact, named.to_fact) from memdb.links named
+        where named.scope = _erase_tending.scope and (named.card_id = any (card_ids) or named.to_id = any (card_ids))
+    );
+    delete from memdb.uses u where u.scope = _erase_tending.scope and u.fact = any (facts) and u.card_id = any (card_ids);
+    delete from memdb.outcomes o where o.scope = _erase_tending.scope and o.card_id = any (card_ids);
+    delete from memdb.folds f where f.scope = _erase_tending.scope and f.insight_id = any (card_ids);
+    -- A model's error may quote what it was sent.
+    update memdb.passes p set error = 'erased' where p.scope = _erase_tending.scope and p.error is not null;
 end
 $$;

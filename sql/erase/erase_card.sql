@@ -9,4 +9,4 @@ end
 $$;
 
 comment on function memdb.erase_card is
-    'Removes a card''s content from all time, without making another version effective. Returns 1, or 0 if already erased.';
+    'Removes a card and its insights from all time, without making another version effective. Returns how many cards.';

@@ -20,6 +20,8 @@ $$;
 
 -- In a block, since Citus sends a trigger to its workers with the whole script that it came in.
 do $$
+declare
+    _table text;
 begin
     -- Events first, as writers lock them, so that an upgrade does not deadlock with one.
     create or replace trigger no_change before update or delete on memdb.events execute function memdb._refuse_change();
@@ -29,6 +31,19 @@ begin
     create or replace trigger no_truncate before truncate on memdb.events execute function memdb._refuse_change();
     create or replace trigger no_truncate before truncate on memdb.cards execute function memdb._refuse_change();
     create or replace trigger no_truncate before truncate on memdb.tombstones execute function memdb._refuse_change();
+
+    foreach _table in array '{links,uses,outcomes,configurations,calibrations}'::text[] loop
+        execute format($ddl$
+            create or replace trigger no_change before update on memdb.%1$I execute function memdb._refuse_change()
+        $ddl$, _table);
+        execute format($ddl$
+            create or replace trigger no_truncate before truncate on memdb.%1$I execute function memdb._refuse_change()
+        $ddl$, _table);
+        execute format($ddl$
+            create or replace trigger only_erasure before delete on memdb.%1$I for each row
+                when (not memdb._is_erasing(old.scope collate "default")) execute function memdb._refuse_change()
+        $ddl$, _table);
+    end loop;
 
     create or replace trigger only_erasure before update on memdb.cards for each row
         when (not (

@@ -8,8 +8,7 @@ begin
         raise exception '% is %', name, case when content is null then 'null' else 'empty' end
             using errcode = 'MD001', hint = 'Pass some text.';
     elsif length(content) > longest then
-        raise exception '% has % characters, and the limit is %', name, length(content), longest
-            using errcode = 'MD001', hint = 'Shorten it, or split it up.';
+        perform memdb._check_count(name, length(content), longest, 'characters');
     end if;
 end
 $$;
@@ -32,5 +31,26 @@ begin
         raise exception '% is out of range: %', name, moment
             using errcode = 'MD001', hint = 'Use a time in the years 1 to 9999.';
     end if;
+end
+$$;
+
+create or replace function memdb._check_count(name text, count bigint, most integer, unit text default 'items')
+returns void
+language plpgsql immutable as $$
+begin
+    if count > most then
+        raise exception '% has % %, and the limit is %', name, count, unit, most
+            using errcode = 'MD001', hint = 'Shorten it, or split it up.';
+    end if;
+end
+$$;
+
+create or replace function memdb._check_ids(name text, ids bigint[], most integer) returns void
+language plpgsql immutable as $$
+begin
+    if array_ndims(ids) is distinct from 1 then
+        raise exception '% is empty, or nested', name using errcode = 'MD001', hint = 'Pass a flat array of ids of cards.';
+    end if;
+    perform memdb._check_count(name, cardinality(ids), most);
 end
 $$;

@@ -1,5 +1,6 @@
 create or replace function memdb._check_search(
-    query text, embedding real[], k integer, channels text[], expand double precision, embedder text
+    query text, embedding real[], k integer, channels text[], expand double precision, prefer_valence double precision,
+    embedder text
 ) returns void
 language plpgsql stable as $$
 begin
@@ -13,6 +14,9 @@ begin
     elsif expand not between 0 and 1 then
         raise exception 'expand is %', expand
             using errcode = 'MD001', hint = 'Pass the share of the best hits in the query''s vector, from 0 to 1.';
+    elsif prefer_valence not between 0 and 1 then
+        raise exception 'prefer_valence is %', prefer_valence
+            using errcode = 'MD001', hint = 'Pass how much outcomes should count, from 0 to 1.';
     elsif channels = '{}' or not channels <@ '{vector,text,substring}' then
         raise exception 'channels is %', channels
             using errcode = 'MD001', hint = 'Choose one or more of vector, text and substring.';

@@ -13,7 +13,8 @@ begin
         select row(
             c.id, c.scope, c.key, c.text, c.value, c.valid_from, c.valid_until, c.recorded_at,
             c.kind, c.tags, c.metadata, c.importance, c.thread, c.sources,
-            f.score, f.vector_rank, f.text_rank, f.substring_rank, v.similarity, 0, coalesce(v.similarity, 0), true
+            f.score, f.vector_rank, f.text_rank, f.substring_rank, v.similarity, 0, coalesce(v.similarity, 0), true,
+            null, 0, 0
         )::memdb.hit
         from (
             select card_id,

@@ -1,7 +1,8 @@
 -- Checks a search's arguments, and gathers those that decide what it can see.
 create or replace function memdb._lens_for(
     scope text, as_of timestamptz, max_event_id bigint,
-    since timestamptz, before timestamptz, kinds text[], tags text[], metadata jsonb
+    since timestamptz default null, before timestamptz default null,
+    kinds text[] default null, tags text[] default null, metadata jsonb default null
 ) returns memdb._lens
 language plpgsql stable as $$
 declare

@@ -5,7 +5,7 @@ create or replace function memdb._recall(
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, exact_scan boolean default false,
     read_time boolean default true, now timestamptz default null, embedder text default null,
-    expand double precision default 0,
+    expand double precision default 0, prefer_valence double precision default 0,
     out hits memdb.hit[], out threshold double precision, out period memdb.period
 )
 language plpgsql stable set search_path from current
@@ -18,6 +18,7 @@ declare
     _favoured tstzrange;
     _clues memdb._clue[] := '{}';
     _needle_matches memdb._match[] := '{}';
+    _reorders boolean;
     _depth integer;
     _by_text memdb._candidate[];
     _by_substring memdb._candidate[];
@@ -26,7 +27,7 @@ begin
     k := coalesce(k, 10);
     channels := coalesce(channels, '{vector,text,substring}');
     exact_scan := exact_scan is true;
-    perform memdb._check_search(query, embedding, k, channels, expand, embedder);
+    perform memdb._check_search(query, embedding, k, channels, expand, prefer_valence, embedder);
 
     if _has_words and read_time is not false then
         period := memdb._period_for(query, _present, as_of, since, before);
@@ -65,7 +66,15 @@ begin
         end if;
     end if;
 
-    hits := memdb._fuse(_lens, _clues, _unit, _by_text || _by_vector, _by_substring, greatest(k, 10));
+    -- A lone channel keeps its own order, and a question about a time is not one about what is fresh.
+    _reorders := _has_words and cardinality(channels) > 1 and _favoured is null;
+    -- An insight's sources make room for the hits behind them.
+    _depth := greatest(k, 10);
+    if _reorders then
+        perform from memdb.folds f where f.scope = _recall.scope and f.insight_id <= _lens.max_event_id limit 1;
+        _depth := greatest(_depth, 50 * found::integer);
+    end if;
+    hits := memdb._fuse(_lens, _clues, _unit, _by_text || _by_vector, _by_substring, _depth);
     if _has_words then
         hits := memdb._with_evidence(hits, query, _clues, _needle_matches
             || memdb._term_matches(_lens, _clues, array(select h.id from unnest(hits) h)));
@@ -73,7 +82,7 @@ begin
     if _lens.earlier is not null or _lens.as_of <> _present then
         hits := memdb._marked_current(_lens, hits, _present);
     end if;
-    hits := hits[:k];
+    hits := (memdb._tended(_lens, hits, _reorders, prefer_valence))[:k];
     threshold := memdb._threshold(scope, embedder, _lens.max_event_id);
 end
 $$;

@@ -4,12 +4,12 @@ create or replace function memdb.search(
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, exact_scan boolean default false,
     read_time boolean default true, now timestamptz default null, embedder text default null,
-    expand double precision default 0
+    expand double precision default 0, prefer_valence double precision default 0
 ) returns setof memdb.hit
 language sql stable rows 10 as $$
     select hit.*
     from memdb._recall(scope, query, embedding, k, as_of, max_event_id, channels, kinds, tags, metadata,
-                       since, before, exact_scan, read_time, now, embedder, expand) found,
+                       since, before, exact_scan, read_time, now, embedder, expand, prefer_valence) found,
          unnest(found.hits) hit
 $$;
 

@@ -4,7 +4,7 @@ create or replace function memdb.search_scopes(
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, exact_scan boolean default false,
     read_time boolean default true, now timestamptz default null, embedder text default null,
-    expand double precision default 0
+    expand double precision default 0, prefer_valence double precision default 0
 ) returns setof memdb.hit
 language plpgsql stable rows 10 set search_path from current as $$
 begin
@@ -19,16 +19,16 @@ begin
     -- a hit counts for as much as the best one at or below it.
     return query
     select (hit).* from (
-        select hit, s.place, max(hit.evidence) over (partition by s.scope order by hit.score, hit.id) as strength
+        select hit, s.place, max(hit.evidence) over (partition by s.scope order by hit.score, hit.id) as worth
         from (
             select u.scope, min(u.pin) as pin, min(u.place) as place
             from unnest(scopes, max_event_ids) with ordinality u (scope, pin, place)
             group by u.scope
         ) s,
         memdb.search(s.scope, query, embedding, k, as_of, s.pin, channels, kinds, tags, metadata,
-                     since, before, exact_scan, read_time, now, embedder, expand) hit
+                     since, before, exact_scan, read_time, now, embedder, expand, prefer_valence) hit
     ) merged
-    order by strength desc, (hit).score desc, place, (hit).id desc
+    order by worth desc, (hit).score desc, place, (hit).id desc
     limit coalesce(k, 10);
 end
 $$;

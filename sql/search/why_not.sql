@@ -13,7 +13,7 @@ declare
     _filtered constant memdb._lens := memdb._looking_back(
         memdb._lens_for(scope, coalesce(as_of, _present), max_event_id, since, before, kinds, tags, metadata), _earlier);
     _lens constant memdb._lens := memdb._looking_back(
-        memdb._lens_for(scope, _filtered.as_of, max_event_id, null, null, null, null, null), _earlier);
+        memdb._lens_for(scope, _filtered.as_of, max_event_id), _earlier);
 begin
     if memdb._is_visible(_filtered, _card.id) then
         cause := 'visible';

@@ -3,6 +3,7 @@ create or replace function memdb._append_card(inout card memdb.card, moment time
 language plpgsql as $$
 declare
     _fact uuid := memdb._hash(card.key);
+    _is_insight constant boolean := card.kind = 'insight' and card.sources <> '{}';
     _is_new boolean := true;
 begin
     card.recorded_at := moment;
@@ -15,12 +16,23 @@ begin
     if card.key is not null then
         _is_new := not exists (select from memdb.cards c where c.scope = card.scope and c.fact = _fact);
     end if;
+    if not _is_new then
+        perform memdb._unfold(card.scope, _fact, null, card.valid_from, moment);
+    end if;
+    if _is_insight then
+        card.valid_until := least(card.valid_until, memdb._sources_end(card));
+    end if;
     card.id := memdb._append_event(card.scope, 'card', moment, _is_new, card.thread is not null);
     _fact := coalesce(_fact, lpad(to_hex(card.id), 32, '0')::uuid);
     insert into memdb.cards (scope, id, key, text, value, valid_from, valid_until, recorded_at,
                              kind, tags, metadata, importance, thread, sources, fact)
     values (card.scope, card.id, card.key, card.text, card.value, card.valid_from, card.valid_until, moment,
             card.kind, card.tags, card.metadata, card.importance, card.thread, card.sources, _fact);
+    if _is_insight then
+        insert into memdb.folds
+        select distinct card.scope, (memdb._existing_card(card.scope, source_id)).fact, source_id, card.id
+        from unnest(card.sources) source_id;
+    end if;
 
     if card.key is not null then
         changed_ids := memdb._respan(card.scope, _fact, card.valid_from, card.id);

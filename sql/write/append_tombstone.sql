@@ -7,6 +7,7 @@ declare
     _id bigint;
 begin
     perform memdb._check_time('at', at), memdb._check_text('reason', nullif(reason, ''), 10000);
+    perform memdb._unfold(scope, fact, card_id, at, moment);
     _id := memdb._append_event(scope, case when card_id is null then 'forget' else 'retract' end, moment);
     insert into memdb.tombstones values (scope, _id, card_id, key, at, moment, reason, fact);
     -- A card that is retracted before it begins changes nothing until then.

@@ -19,6 +19,9 @@ begin
     if jsonb_typeof(card.metadata) <> 'object' then
         raise exception 'metadata is a JSON %, not an object', jsonb_typeof(card.metadata)
             using errcode = 'MD001', hint = 'Pass names and values; any other JSON belongs in value.';
+    elsif card.metadata -> 'decay_rate' not between '0' and '1000' then
+        raise exception 'decay_rate in metadata is %', card.metadata -> 'decay_rate'
+            using errcode = 'MD001', hint = 'Pass a number from 0, to never fade, to 1000. The default is 1.';
     elsif card.importance not between 0 and 1 then
         raise exception 'importance is %', card.importance
             using errcode = 'MD001', hint = 'Pass a number from 0 to 1.';

@@ -40,3 +40,17 @@ begin
     return _card;
 end
 $$;
+
+-- A card that has not been erased, nor written after a pin.
+create or replace function memdb._intact_card(scope text, id bigint, max_event_id bigint default null) returns memdb.cards
+language plpgsql stable as $$
+declare
+    _card constant memdb.cards := memdb._existing_card(scope, id);
+begin
+    if _card.erased_by is not null or id > max_event_id then
+        raise exception 'card % %', id, case when id > max_event_id then 'was written after the pin' else 'has been erased' end
+            using errcode = 'MD002', hint = 'Take the id from a search or the history of this scope.';
+    end if;
+    return _card;
+end
+$$;

@@ -4,7 +4,7 @@ create or replace function memdb.remember(
     kind text default null, tags text[] default null, metadata jsonb default null,
     importance double precision default null, thread text default null,
     idempotency_key text default null, expected_id bigint default null,
-    sources bigint[] default null, embedder text default null
+    sources bigint[] default null, embedder text default null, links jsonb default null
 ) returns bigint
 language plpgsql set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
@@ -14,7 +14,7 @@ declare
     _written constant record := memdb._write(
         row(null, scope, key, text, value, valid_from, valid_until, null,
             kind, tags, metadata, importance, thread, sources)::memdb.card,
-        idempotency_key, expected_id, _now);
+        links, idempotency_key, expected_id, _now);
 begin
     if _unit is not null then
         perform memdb._adopt_embedder(embedder, cardinality(embedding));

@@ -33,7 +33,8 @@ begin
             card := jsonb_populate_record(null::memdb.card, _draft);
             card.scope := scope;
             _now := greatest(_now, clock_timestamp());
-            _written := memdb._write(card, _draft ->> 'idempotency_key', (_draft ->> 'expected_id')::bigint, _now);
+            _written := memdb._write(
+                card, _draft -> 'links', _draft ->> 'idempotency_key', (_draft ->> 'expected_id')::bigint, _now);
             outcome := _written.outcome;
             card := _written.card;
             superseded := _written.superseded;

@@ -13,6 +13,7 @@ def test_a_healthy_store_passes_and_keeps_no_trace(db, sql):
         "locale",
         "embedder",
         "vectors",
+        "sleep",
         "canary",
     ]
     assert db.scopes() == sql.execute("select from memdb.embedder").fetchall() == []

@@ -51,3 +51,17 @@ def test_erasing_a_scope_takes_all_of_it_and_nothing_else(db, mem):
     assert mem.recall("note").reason == "empty_scope"
     for channel in CHANNELS:
         assert ids(db.scope("other").search("note", channels=[channel])) == [kept.id]
+
+
+def test_erasure_reaches_insights_links_uses_and_outcomes(mem, url, sql):
+    card, other = mem.remember("secret zqxwombats", key="k"), mem.remember("other")
+    mem.link(other, card, type="zqxwombats"), mem.reinforce([card, other]), mem.feedback(card, -1)
+    insight = mem.consolidate([card, other])
+    mem.retract(mem.consolidate([insight], summary="reworded zqxwombats"), reason="zqxwombats")
+    before = mem.pinned()
+
+    assert mem.erase_key("k") == 3
+    assert "zqxwombat" not in dump(url)
+    assert (ids(before.effective()), before.graph(other)) == ([other.id], [])
+    left = "select card_id from memdb.uses union select card_id from memdb.outcomes union select 0 from memdb.folds"
+    assert sql.execute(left).fetchall() == sql.execute("select card_id from memdb.vectors").fetchall() == [(other.id,)]

@@ -7,6 +7,7 @@ from typing import Self, Unpack
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
 from memdb.client.aio import preflight, upkeep
+from memdb.client.aio.chores import AsyncChores, AsyncSleeper, AsyncUses
 from memdb.client.aio.replica import AsyncReplica
 from memdb.client.aio.scope import AsyncScope
 from memdb.client.aio.searching import search_arguments
@@ -19,13 +20,16 @@ from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
 from memdb.results import Hit, Preflight, ScopeSummary
 from memdb.schema import revision
+from memdb.summarizers import Summarizer
 
 
 class AsyncDatabase:
     """Made by `memdb.connect` or `memdb.connect_async`. Safe to share."""
 
-    def __init__(self, store: AsyncStore) -> None:
+    def __init__(self, store: AsyncStore, chores: AsyncChores | None = None) -> None:
         self._store = store
+        self._chores = chores or AsyncChores()
+        self._owns_chores = chores is None
 
     @classmethod
     async def _open(
@@ -36,6 +40,8 @@ class AsyncDatabase:
         check: bool = True,
         self_migrating: bool = False,
         read_url: str | None = None,
+        reinforce: bool = True,
+        sleep: bool | Summarizer = False,
     ) -> Self:
         model, pin = embedder_from(embedder), Pin.from_environment()
         if target is None or isinstance(target, str):
@@ -43,9 +49,10 @@ class AsyncDatabase:
             url = await bridge.async_blocking(resolve_url, target)
             with translated():
                 database = cls(AsyncStore(await AsyncPoolSource.open(url, pool_size), model, pin))
-        elif read_url and joins_transactions(target):
+        elif (read_url or sleep) and joins_transactions(target):
             raise InvalidInputError(
-                "read_url cannot go with a connection or a session, since reads stay in its transaction",
+                f"{'read_url' if read_url else 'sleep'} cannot go with a connection or a session, "
+                "since all calls stay in its transaction",
                 "Pass a URL, a pool or an engine.",
             )
         else:
@@ -60,6 +67,10 @@ class AsyncDatabase:
         except BaseException:
             await database.close()
             raise
+        database._chores = AsyncChores(
+            AsyncUses(database._store, in_background=not joins_transactions(target)) if reinforce else None,
+            AsyncSleeper(database._store, sleep if callable(sleep) else None) if sleep else None,
+        )
         return database
 
     async def __aenter__(self) -> Self:
@@ -77,13 +88,21 @@ class AsyncDatabase:
 
     async def close(self) -> None:
         """Close memdb's own pools. A connection, pool or engine of the caller's stays open."""
-        await self._store.router.close()
-        await self._store.source.close()
+        try:
+            if self._owns_chores:
+                await self._chores.close()
+        finally:
+            await self._store.router.close()
+            await self._store.source.close()
+
+    async def flush(self) -> None:
+        """Record now the uses that `recall` has gathered. On a lent connection or session, nothing else does."""
+        await self._chores.flush()
 
     def scope(self, name: str) -> AsyncScope:
         if not as_text("scope", name):
             raise InvalidInputError("scope is empty", "Pass some text.")
-        return AsyncScope(self._store, name, self._store.pin)
+        return AsyncScope(self._store, name, self._store.pin, chores=self._chores)
 
     async def scopes(self, prefix: str | None = None) -> list[ScopeSummary]:
         pin = self._store.pin.max_event_id
@@ -114,7 +133,7 @@ class AsyncDatabase:
         """A database whose calls commit together when the block ends, or not at all."""
         await self._store.require_schema()
         async with self._store.transaction() as store:
-            yield AsyncDatabase(store)
+            yield AsyncDatabase(store, self._chores)
 
     async def migrate(self, *, distribute: bool = False) -> None:
         """Install or upgrade the schema, in one transaction. Safe to repeat, and to race.

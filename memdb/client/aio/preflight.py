@@ -36,6 +36,7 @@ async def all_checks(store: AsyncStore, strict: bool) -> Preflight:
         "locale": _locale,
         "embedder": _embedder,
         "vectors": _backlog,
+        "sleep": _passes,
         "canary": _canary,
     }
     checks = []
@@ -104,6 +105,18 @@ async def _backlog(store: AsyncStore) -> Finding:
     if waiting and store.embedder:
         return f"cards awaiting a vector: {waiting}", "Run `memdb embed`. Until then only their words find them."
     return f"cards awaiting a vector: {waiting}", None
+
+
+async def _passes(store: AsyncStore) -> Finding:
+    troubled = await _fetch(store, "select scope, started_at::date::text, error from memdb._troubled_passes()")
+    if not troubled:
+        return "no pass has failed or hung", None
+    scope, day, error = troubled[0]
+    others = f" (and in {len(troubled) - 1} more)" if troubled[1:] else ""
+    return (
+        f"the pass of {day} in scope {scope!r}{others} {f'failed: {error}' if error else 'has not finished'}",
+        "It is tried again within an hour of the scope's next use. `memdb sleep` shows the whole error.",
+    )
 
 
 async def _canary(store: AsyncStore) -> Finding:

@@ -6,14 +6,15 @@ from typing import Any, Unpack
 
 from memdb.client import bridge, drafts, statements
 from memdb.client.aio import writing
+from memdb.client.aio.chores import AsyncChores
 from memdb.client.aio.searching import AsyncSearch, search_arguments
 from memdb.client.aio.store import AsyncStore
-from memdb.client.arguments import Time, as_items, as_text, as_time
+from memdb.client.aio.tending import AsyncTending
+from memdb.client.arguments import CardId, Time, as_id, as_items, as_text, as_time
 from memdb.client.failures import located
 from memdb.client.messages import message_as_card
 from memdb.client.options import Pin, SearchOptions
 from memdb.embedders.protocol import Vector
-from memdb.errors import ReadOnlyError
 from memdb.judges import Judge, Panel
 from memdb.judges.panel import as_panel
 from memdb.rerankers import Reranker
@@ -23,31 +24,17 @@ PAGE = 1000
 LONGEST_QUERY = 2000
 
 _EFFECTIVE_IDS = "select array(select id from memdb.effective(:scope, :as_of, :max_event_id) order by valid_from, id)"
-_CARDS = f"""
-    select {statements.columns(Card)} from memdb.cards r
-    where r.scope = :scope and r.id = any (:card_ids) and r.erased_by is null
-    order by r.valid_from, r.id
-"""
 _PRESENT = "select max_event_id, nullif(present, '-infinity') from memdb._clock(:scope, null, :max_event_id)"
 
 
-class AsyncScope:
+class AsyncScope(AsyncTending):
     """Made by `db.scope(name)`."""
 
-    def __init__(self, store: AsyncStore, name: str, pin: Pin, read_only: bool = False) -> None:
-        self._store = store
-        self._pin = pin
-        self._read_only = read_only
-        self.name = name
-
-    def __repr__(self) -> str:
-        pin = "" if self.max_event_id is None else f", max_event_id={self.max_event_id}"
-        return f"{type(self).__name__}({self.name!r}{pin})"
-
-    @property
-    def max_event_id(self) -> int | None:
-        """The pin that every read is held to, if there is one."""
-        return self._pin.max_event_id
+    def __init__(
+        self, store: AsyncStore, name: str, pin: Pin, read_only: bool = False, chores: AsyncChores | None = None
+    ) -> None:
+        super().__init__(store, name, pin, read_only)
+        self._chores = chores or AsyncChores()
 
     async def remember(
         self,
@@ -65,11 +52,13 @@ class AsyncScope:
         thread: str | None = None,
         idempotency_key: str | None = None,
         expected_id: int | None = None,
-        sources: Sequence[int] | None = None,
+        sources: Sequence[CardId] | None = None,
+        links: Sequence[CardId | str | Mapping[str, Any]] | None = None,
         find_similar: bool = False,
     ) -> Remembered:
         """Append a card. With a `key`, it is a new version of that fact.
 
+        `links` are ids, keys, or dicts with `to` and perhaps `type` and `weight`.
         `find_similar` reports, in `similar`, other facts that it probably repeats or contradicts. It merges nothing.
         """
         arguments = locals()
@@ -98,7 +87,7 @@ class AsyncScope:
         return await self._remember_all(cards, "messages[{}]".format)
 
     async def retract(
-        self, card_id: int, *, at: Time | None = None, reason: str | None = None, idempotency_key: str | None = None
+        self, card_id: CardId, *, at: Time | None = None, reason: str | None = None, idempotency_key: str | None = None
     ) -> int:
         """Take a card back, so that the version before it holds again. Returns the tombstone's id."""
         return await self._change("retract", card_id=card_id, at=at, reason=reason, idempotency_key=idempotency_key)
@@ -109,7 +98,7 @@ class AsyncScope:
         """End a fact, so that no version holds. Returns the tombstone's id."""
         return await self._change("forget", key=key, at=at, reason=reason, idempotency_key=idempotency_key)
 
-    async def erase_card(self, card_id: int) -> int:
+    async def erase_card(self, card_id: CardId) -> int:
         """Remove a card's content from all time. Like the other erasures, it returns the number of cards erased."""
         return await self._change("erase_card", card_id=card_id)
 
@@ -138,10 +127,7 @@ class AsyncScope:
         reader = self._reader(max_event_id)
         ids = await reader.one(statements.select(_EFFECTIVE_IDS, statements.first, scope=self.name, **clocks))
         for start in range(0, len(ids), PAGE):
-            page = statements.select(
-                _CARDS, statements.reader(Card), scope=self.name, card_ids=ids[start : start + PAGE]
-            )
-            for card in await reader.all(page):
+            for card in await self._cards(reader, ids[start : start + PAGE]):
                 yield card
 
     async def history(self, key: str, *, max_event_id: int | None = None) -> list[Event]:
@@ -177,6 +163,7 @@ class AsyncScope:
         *,
         threshold: float | None = None,
         window: int | None = None,
+        links: bool = False,
         rerank: bool | Reranker = False,
         judge: Judge | Panel | None = None,
         **options: Unpack[SearchOptions],
@@ -184,14 +171,22 @@ class AsyncScope:
         """Search, and abstain unless some hit's evidence reaches the threshold.
 
         `window` also widens hits to passages of that many turns. A `judge` decides where the evidence is doubtful.
+        `links` adds the cards linked to the answers. Unless the read is pinned, the answers count as used.
         """
-        return await (await self._search(query, options)).recall(threshold, window, rerank, judge)
+        search = await self._search(query, options)
+        result = await search.recall(threshold, window, rerank, judge)
+        answers = [hit.id for hit in result.hits if result.verdict or hit.evidence >= result.threshold]
+        if links and answers:
+            result = replace(result, links=await search.links(answers, result.period))
+        if search.arguments["max_event_id"] is None:
+            self._chores.after_call(self.name, answers)
+        return result
 
     async def why_not(
-        self, card_id: int, query: str, *, threshold: float | None = None, **options: Unpack[SearchOptions]
+        self, card_id: CardId, query: str, *, threshold: float | None = None, **options: Unpack[SearchOptions]
     ) -> WhyNot:
         """Say why `recall` with these arguments does or does not return a card."""
-        return await (await self._search(query, options)).why_not(card_id, threshold)
+        return await (await self._search(query, options)).why_not(as_id("card_id", card_id), threshold)
 
     async def sift(
         self, criterion: str, *, judge: Judge | Panel, as_of: Time | None = None, max_event_id: int | None = None
@@ -236,24 +231,7 @@ class AsyncScope:
             # A no-op returns an old id, though a later event may be what made it a no-op.
             if written and written[-1].outcome != "unchanged":
                 event_id = max(card.id for card in written)
+            self._chores.after_call(self.name)
             return written
         finally:  # A write that failed may have committed all the same, or met a version that the caller will ask for.
             store.router.wrote(self.name, event_id)
-
-    async def _change(self, function: str, **arguments: object) -> int:
-        store = self._writable()
-        try:
-            return int(await store.one(statements.scalar(function, scope=self.name, **arguments)))
-        finally:
-            store.router.wrote(self.name, None)
-
-    def _reader(self, max_event_id: int | None = None) -> AsyncStore:
-        return self._store.reader([(self.name, self._pin.ceiling(max_event_id))])
-
-    def _writable(self) -> AsyncStore:
-        if self._read_only:
-            raise ReadOnlyError(
-                f"scope {self.name!r} is pinned at event {self.max_event_id}, and so read-only",
-                "Write through db.scope(name).",
-            )
-        return self._store

@@ -12,7 +12,7 @@ from memdb.client.reranking import RERANK_DEPTH, reranked
 from memdb.judges import Judge, Panel
 from memdb.judges.panel import as_panel
 from memdb.rerankers import Reranker
-from memdb.results import Card, Hit, Period, Recall, WhyNot
+from memdb.results import Card, Hit, Link, Period, Recall, WhyNot
 
 DEFAULT_K = 10
 # Asking for up to this many hits changes no hit's place.
@@ -101,6 +101,10 @@ class AsyncSearch:
         if window is None or result.abstained:
             return result
         return replace(result, passages=await self._passages(ranked, window, period.as_of if period else None))
+
+    async def links(self, card_ids: list[int], period: Period | None) -> list[Link]:
+        arguments = {"scope": self.scope, "card_ids": card_ids, "k": self.k, **self._only(*FILTERS)}
+        return await self.store.all(statements.links(**arguments, as_of=self._as_of(), earlier=period and period.as_of))
 
     async def why_not(self, card_id: int, threshold: float | None) -> WhyNot:
         query = self.arguments["query"] if self.arguments.get("read_time", True) else None

@@ -11,6 +11,7 @@ from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
 from memdb.client.options import Pin, SearchOptions
 from memdb.client.sync import preflight, upkeep
+from memdb.client.sync.chores import Chores, Sleeper, Uses
 from memdb.client.sync.replica import Replica
 from memdb.client.sync.scope import Scope
 from memdb.client.sync.searching import search_arguments
@@ -20,13 +21,16 @@ from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
 from memdb.results import Hit, Preflight, ScopeSummary
 from memdb.schema import revision
+from memdb.summarizers import Summarizer
 
 
 class Database:
     """Made by `memdb.connect` or `memdb.connect_async`. Safe to share."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, chores: Chores | None = None) -> None:
         self._store = store
+        self._chores = chores or Chores()
+        self._owns_chores = chores is None
 
     @classmethod
     def _open(
@@ -37,6 +41,8 @@ class Database:
         check: bool = True,
         self_migrating: bool = False,
         read_url: str | None = None,
+        reinforce: bool = True,
+        sleep: bool | Summarizer = False,
     ) -> Self:
         model, pin = embedder_from(embedder), Pin.from_environment()
         if target is None or isinstance(target, str):
@@ -44,9 +50,10 @@ class Database:
             url = bridge.blocking(resolve_url, target)
             with translated():
                 database = cls(Store(PoolSource.open(url, pool_size), model, pin))
-        elif read_url and joins_transactions(target):
+        elif (read_url or sleep) and joins_transactions(target):
             raise InvalidInputError(
-                "read_url cannot go with a connection or a session, since reads stay in its transaction",
+                f"{'read_url' if read_url else 'sleep'} cannot go with a connection or a session, "
+                "since all calls stay in its transaction",
                 "Pass a URL, a pool or an engine.",
             )
         else:
@@ -61,6 +68,10 @@ class Database:
         except BaseException:
             database.close()
             raise
+        database._chores = Chores(
+            Uses(database._store, in_background=not joins_transactions(target)) if reinforce else None,
+            Sleeper(database._store, sleep if callable(sleep) else None) if sleep else None,
+        )
         return database
 
     def __enter__(self) -> Self:
@@ -78,13 +89,21 @@ class Database:
 
     def close(self) -> None:
         """Close memdb's own pools. A connection, pool or engine of the caller's stays open."""
-        self._store.router.close()
-        self._store.source.close()
+        try:
+            if self._owns_chores:
+                self._chores.close()
+        finally:
+            self._store.router.close()
+            self._store.source.close()
+
+    def flush(self) -> None:
+        """Record now the uses that `recall` has gathered. On a lent connection or session, nothing else does."""
+        self._chores.flush()
 
     def scope(self, name: str) -> Scope:
         if not as_text("scope", name):
             raise InvalidInputError("scope is empty", "Pass some text.")
-        return Scope(self._store, name, self._store.pin)
+        return Scope(self._store, name, self._store.pin, chores=self._chores)
 
     def scopes(self, prefix: str | None = None) -> list[ScopeSummary]:
         pin = self._store.pin.max_event_id
@@ -115,7 +134,7 @@ class Database:
         """A database whose calls commit together when the block ends, or not at all."""
         self._store.require_schema()
         with self._store.transaction() as store:
-            yield Database(store)
+            yield Database(store, self._chores)
 
     def migrate(self, *, distribute: bool = False) -> None:
         """Install or upgrade the schema, in one transaction. Safe to repeat, and to race.

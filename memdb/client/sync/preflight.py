@@ -37,6 +37,7 @@ def all_checks(store: Store, strict: bool) -> Preflight:
         "locale": _locale,
         "embedder": _embedder,
         "vectors": _backlog,
+        "sleep": _passes,
         "canary": _canary,
     }
     checks = []
@@ -105,6 +106,18 @@ def _backlog(store: Store) -> Finding:
     if waiting and store.embedder:
         return f"cards awaiting a vector: {waiting}", "Run `memdb embed`. Until then only their words find them."
     return f"cards awaiting a vector: {waiting}", None
+
+
+def _passes(store: Store) -> Finding:
+    troubled = _fetch(store, "select scope, started_at::date::text, error from memdb._troubled_passes()")
+    if not troubled:
+        return "no pass has failed or hung", None
+    scope, day, error = troubled[0]
+    others = f" (and in {len(troubled) - 1} more)" if troubled[1:] else ""
+    return (
+        f"the pass of {day} in scope {scope!r}{others} {f'failed: {error}' if error else 'has not finished'}",
+        "It is tried again within an hour of the scope's next use. `memdb sleep` shows the whole error.",
+    )
 
 
 def _canary(store: Store) -> Finding:

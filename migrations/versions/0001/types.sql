@@ -40,7 +40,10 @@ create type memdb.hit as (
     similarity     double precision,
     coverage       double precision,
     evidence       double precision,
-    is_current     boolean
+    is_current     boolean,
+    strength       double precision,
+    valence        double precision,
+    valence_confidence double precision
 );
 comment on type memdb.hit is 'A card found by search, with its ranks and the evidence that it answers the query.';
 
@@ -64,9 +67,10 @@ create type memdb.event as (
     card_id     bigint,
     at          timestamptz,
     reason      text,
-    erased_ids  bigint[]
+    erased_ids  bigint[],
+    details     jsonb
 );
-comment on type memdb.event is 'An entry of the journal: a card, retract, forget, erase, embed or calibrate.';
+comment on type memdb.event is 'An entry of the journal. Its type says which of the other attributes it has.';
 
 create type memdb.scope_summary as (
     scope       text,

@@ -1,0 +1,166 @@
+"""What a database does in the background: it records the use of cards and, if asked, runs sleep."""
+
+import logging
+import math
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+
+from memdb.client import bridge, statements
+from memdb.client.aio.store import AsyncStore
+from memdb.client.aio.tending import AsyncTending
+from memdb.client.options import Pin
+from memdb.errors import (
+    AccessDeniedError,
+    ConnectionFailedError,
+    LockTimeoutError,
+    MemdbError,
+    ReadOnlyError,
+    SerializationError,
+)
+from memdb.summarizers import Summarizer
+
+log = logging.getLogger("memdb")
+
+GATHER_SECONDS = 5.0
+LOOK_SECONDS = 300.0  # between asking whether a scope's sleep is due
+MOST_USES = 100  # of one card in one batch: strength has long stopped growing
+
+
+class AsyncUses:
+    """Gathers what `recall` returns, and appends it to the journal in batches. Safe to share."""
+
+    def __init__(self, store: AsyncStore, in_background: bool) -> None:
+        self._store = store
+        self._in_background = in_background
+        self._guard = threading.Lock()
+        self._turn = bridge.AsyncLock()
+        self._pending: dict[str, Counter[int]] = {}
+        self._unwritable: set[str] = set()
+        self._job: bridge.AsyncJob | None = None
+
+    def add(self, scope: str, card_ids: Iterable[int]) -> None:
+        if scope in self._unwritable:
+            return
+        with self._guard:
+            self._pending.setdefault(scope, Counter()).update(card_ids)
+            if self._in_background and not self._job:
+                self._job = bridge.AsyncJob(self._record_while_there_are_any, at_exit=self._try_flush)
+
+    async def flush(self) -> None:
+        """Uses that a busy scope or a lost connection keeps out stay for the next time, and the error is raised."""
+        async with self._turn:
+            failure = None
+            for scope in list(self._pending):
+                with self._guard:
+                    uses = self._pending.pop(scope)
+                card_ids = [card_id for card_id, times in uses.items() for _ in range(min(times, MOST_USES))]
+                try:
+                    await self._store.one(statements.scalar("_record_uses", scope=scope, card_ids=card_ids))
+                except (ReadOnlyError, AccessDeniedError):
+                    self._unwritable.add(scope)
+                except (LockTimeoutError, SerializationError, ConnectionFailedError) as error:
+                    self.add(scope, card_ids)
+                    failure = error
+            if failure:
+                raise failure
+
+    async def close(self) -> None:
+        if self._in_background:
+            self._in_background = False
+            await self._try_flush()
+            if self._job:
+                self._job.cancel()
+
+    async def _record_while_there_are_any(self) -> None:
+        while self._in_background:
+            await bridge.async_pause(GATHER_SECONDS)
+            if self._in_background:
+                await self._try_flush()
+            with self._guard:
+                if not self._pending:
+                    self._job = None
+                    return
+
+    async def _try_flush(self) -> None:
+        try:
+            await self.flush()
+        except MemdbError as error:
+            level = logging.DEBUG if isinstance(error, LockTimeoutError) else logging.INFO
+            log.log(level, "the use of cards was not recorded: %s", type(error).__name__)
+
+
+class AsyncSleeper:
+    """Runs sleep on the scopes in use, one at a time. The database says when one is due, and in which process."""
+
+    def __init__(self, store: AsyncStore, summarizer: Summarizer | None) -> None:
+        self._store = store
+        self._summarizer = summarizer
+        self._guard = threading.Lock()
+        self._looked_at: dict[str, float] = {}
+        self._queue: list[str] = []
+        self._job: bridge.AsyncJob | None = None
+
+    def notice(self, scope: str) -> None:
+        with self._guard:
+            if time.monotonic() - self._looked_at.get(scope, -math.inf) >= LOOK_SECONDS:
+                self._looked_at[scope] = time.monotonic()
+                self._queue.append(scope)
+                self._job = self._job or bridge.AsyncJob(self._work_off_queue)
+
+    def close(self) -> None:
+        """A pass under way is not waited for. Each insight is a transaction, and a later pass does the rest."""
+        with self._guard:
+            self._queue.clear()
+            if self._job:
+                self._job.cancel()
+
+    async def _work_off_queue(self) -> None:
+        while scope := self._next_scope():
+            try:
+                with suppress(ReadOnlyError, AccessDeniedError):
+                    await self._pass(scope)
+            except MemdbError as error:
+                log.warning("a pass of sleep failed with %s; see `memdb doctor`", type(error).__name__)
+
+    def _next_scope(self) -> str | None:
+        with self._guard:
+            if self._queue:
+                return self._queue.pop(0)
+            self._job = None
+            return None
+
+    async def _pass(self, scope: str) -> None:
+        if not await self._store.one(statements.scalar("_claim_pass", scope=scope)):
+            return
+        try:
+            insights = await AsyncTending(self._store, scope, Pin()).sleep(summarizer=self._summarizer)
+        except MemdbError as error:
+            await self._store.one(statements.scalar("_end_pass", scope=scope, reason=error.message))
+            raise
+        await self._store.one(statements.scalar("_end_pass", scope=scope, reason=None))
+        log.info("a pass of sleep made %d insights", len(insights))
+
+
+class AsyncChores:
+    def __init__(self, uses: AsyncUses | None = None, sleeper: AsyncSleeper | None = None) -> None:
+        self._uses = uses
+        self._sleeper = sleeper
+
+    def after_call(self, scope: str, used_ids: list[int] | None = None) -> None:
+        if self._uses and used_ids:
+            self._uses.add(scope, used_ids)
+        if self._sleeper:
+            self._sleeper.notice(scope)
+
+    async def flush(self) -> None:
+        if self._uses:
+            await self._uses.flush()
+
+    async def close(self) -> None:
+        if self._sleeper:
+            self._sleeper.close()
+        if self._uses:
+            await self._uses.close()

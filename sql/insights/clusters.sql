@@ -1,0 +1,73 @@
+create or replace function memdb.clusters(scope text, as_of timestamptz default null, max_event_id bigint default null)
+returns setof memdb.cluster
+language plpgsql stable set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id);
+    _settings constant jsonb := memdb._settings(scope, _lens.max_event_id);
+    _closeness constant double precision := _settings ->> 'sleep_similarity';
+    _pool constant bigint[] := memdb._drowsy_cards(_lens, _settings);
+    _units constant halfvec[] := array(select memdb._unit_of(_lens, id) from unnest(_pool) id);
+    _insight_ids constant bigint[] := array(select id from unnest(_pool) id where (memdb._card(scope, id)).kind = 'insight');
+    _taken bigint[] := _insight_ids;
+    _earlier bigint[];
+    _card_ids bigint[];
+begin
+    -- Each card in turn gathers those close to it. Sleep's own insights go first, so that a repeat joins one.
+    for _n in 1 .. cardinality(_pool) loop
+        continue when _n > cardinality(_insight_ids) and _pool[_n] = any (_taken);
+        _earlier := case when _n <= cardinality(_insight_ids) then (memdb._card(scope, _pool[_n])).sources else '{}' end;
+        _card_ids := array(
+            select near.id from (
+                select p.id from unnest(_pool, _units) p (id, unit) where -(p.unit <#> _units[_n]) >= _closeness offset 0
+            ) near
+            where near.id <> all (_taken) limit greatest(50 - cardinality(_earlier), 0)
+        );
+        continue when _card_ids = '{}' or cardinality(_card_ids || _earlier) < (_settings -> 'sleep_min_cards')::float;
+        _taken := _taken || _card_ids;
+        _card_ids := array(select id from unnest(_card_ids || _earlier) id order by id);
+        continue when memdb._was_undone(_lens, _card_ids);
+        return next row(_card_ids, memdb._summary(scope, _card_ids), null)::memdb.cluster;
+    end loop;
+end
+$$;
+
+comment on function memdb.clusters is 'What sleep would fold: groups of recent, similar cards, each with its summary.';
+
+-- Sleep's insights and then the recent notes, all still working: the newest 5,000, since each is compared with each.
+-- A card with a key or a thread has a place of its own, and a long one is a document rather than a note.
+create or replace function memdb._drowsy_cards(lens memdb._lens, settings jsonb) returns bigint[]
+language plpgsql stable as $$
+declare
+    _since constant timestamptz := lens.as_of - (settings ->> 'sleep_window_days')::float * interval '24 hours';
+    _card_ids constant bigint[] := array(
+        select id from (
+            select c.id, c.kind from memdb.vectors v,
+            lateral (select * from memdb.cards c where c.scope = lens.scope and c.id = v.card_id limit 1) c
+            where v.scope = lens.scope and v.is_live = any (memdb._shelves(lens)) and not v.has_key
+              and memdb._shows_vector(lens, row(v.*)) and c.thread is null
+              and case c.kind
+                  when 'insight' then 'sleep' = any (c.tags)
+                  when 'goal' then false
+                  else c.valid_from >= _since and c.valid_until is null and length(c.text) <= 1900
+              end
+            order by c.id desc limit 5000
+        ) newest
+        order by kind <> 'insight', id
+    );
+begin
+    return array(select s.card_id from unnest(memdb._statuses(lens, _card_ids, settings)) s where s.state = 'working');
+end
+$$;
+
+-- Whether these cards were in an insight that has gone though all its sources hold: someone took it back.
+create or replace function memdb._was_undone(lens memdb._lens, card_ids bigint[]) returns boolean
+language plpgsql stable as $$
+begin
+    return exists (
+        select from unnest(memdb._with_insights(lens.scope, card_ids[1:1])) insight_id, memdb._card(lens.scope, insight_id) i
+        where i.id <= lens.max_event_id and i.sources @> card_ids
+          and not exists (select from unnest(i.sources) source_id where memdb._held_since(lens, source_id) is null)
+    );
+end
+$$;

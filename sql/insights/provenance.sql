@@ -1,0 +1,67 @@
+-- An insight holds only while all its sources do. These two functions keep it so, for every as_of and every pin.
+
+-- Before an insight is appended: when the first of its sources is due to end. The caller holds the lock.
+create or replace function memdb._sources_end(insight memdb.card) returns timestamptz
+language plpgsql stable as $$
+declare
+    _source bigint;
+    _until timestamptz;
+    _end timestamptz := 'infinity';
+begin
+    foreach _source in array insight.sources loop
+        select upper(stretch) into _until from unnest((
+            select range_agg(tstzrange(s.since, s.until)) from memdb.spans s
+            where s.scope = insight.scope and s.card_id = _source and s.known_until + 0 = 9223372036854775807
+        )) stretch
+        where stretch @> insight.valid_from;
+        if not found then
+            raise exception 'card % does not hold at %, and so cannot be a source of an insight', _source, insight.valid_from
+                using errcode = 'MD003', hint = 'Read the cards again, and sum up those that hold.';
+        elsif insight.key = (memdb._card(insight.scope, _source)).key then
+            raise exception 'the insight would supersede its own source, card %', _source
+                using errcode = 'MD001', hint = 'Give it another key, or none.';
+        end if;
+        _end := least(_end, _until);
+    end loop;
+    return nullif(_end, 'infinity');
+end
+$$;
+
+-- Before an event that ends, at some time, one card or all versions of a fact up to then: retracts their insights.
+-- Coming first, these tombstones are under every pin that the event is.
+create or replace function memdb._unfold(scope text, fact uuid, card_id bigint, at timestamptz, moment timestamptz)
+returns void
+language plpgsql as $$
+declare
+    _insight memdb.cards;
+    _fold record;
+begin
+    for _fold in select f.source_id, f.insight_id from memdb.folds f where f.scope = _unfold.scope and f.fact = _unfold.fact loop
+        continue when coalesce(_fold.source_id <> card_id, (memdb._card(scope, _fold.source_id)).valid_from > at);
+        _insight := memdb._existing_card(scope, _fold.insight_id);
+        continue when _insight.valid_until <= at or exists (
+            select from memdb.tombstones t
+            where t.scope = _unfold.scope and t.fact = _insight.fact and t.card_id = _insight.id and t.at <= _unfold.at
+        );
+        perform memdb._append_tombstone(scope, _insight.fact, _insight.id, _insight.key, at, 'a source no longer holds', moment);
+    end loop;
+end
+$$;
+
+-- These cards, and every insight that was ever made of them, or of those in turn.
+create or replace function memdb._with_insights(scope text, card_ids bigint[]) returns bigint[]
+language plpgsql stable as $$
+declare
+    _all bigint[] := '{}';
+begin
+    while card_ids <> '{}' loop
+        _all := _all || card_ids;
+        card_ids := array(
+            select f.insight_id from memdb.cards c join memdb.folds f on f.fact = c.fact and f.source_id = c.id
+            where c.scope = _with_insights.scope and f.scope = _with_insights.scope and c.id = any (card_ids)
+            except select unnest(_all)
+        );
+    end loop;
+    return _all;
+end
+$$;
