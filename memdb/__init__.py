@@ -43,10 +43,12 @@ from memdb.results import (
     Verdict,
     WhyNot,
 )
+from memdb.results.documents import Document, DocumentSummary, Indexed, MatchedLine
 from memdb.summarizers import ChatSummarizer
 
 # These need the database driver, which takes longer to import than all the rest.
 _ON_FIRST_USE = {
+    "AllowList": "sync.documents",
     "AsyncDatabase": "aio.database",
     "AsyncScope": "aio.scope",
     "Database": "sync.database",
@@ -61,6 +63,7 @@ if TYPE_CHECKING:
     from memdb.client.connect import connect, connect_async
     from memdb.client.sync.database import Database
     from memdb.client.sync.scope import Scope
+    from memdb.documents.allowed import AllowList
 else:
 
     def __getattr__(name: str) -> object:
@@ -74,6 +77,7 @@ else:
 
 __all__ = [
     "AccessDeniedError",
+    "AllowList",
     "AsyncDatabase",
     "AsyncScope",
     "Card",
@@ -85,11 +89,14 @@ __all__ = [
     "ConnectionFailedError",
     "Database",
     "DatabaseError",
+    "Document",
+    "DocumentSummary",
     "Embedder",
     "EmbedderMismatchError",
     "Event",
     "Hit",
     "IdempotencyError",
+    "Indexed",
     "InvalidInputError",
     "InvalidPinError",
     "InvalidVectorError",
@@ -98,6 +105,7 @@ __all__ = [
     "LocalJudge",
     "LocalReranker",
     "LockTimeoutError",
+    "MatchedLine",
     "MemdbError",
     "ModelError",
     "NotFoundError",

@@ -135,6 +135,15 @@ _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     ("real[]", as_floats): "embedding embeddings",
 }
 
+_DOCUMENT_NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
+    ("text", as_text): "source document pattern timeout",
+    ("integer", as_integer): "max_matches",
+    ("boolean", as_flag): "ignore_case",
+    ("text[]", list_of(as_text)): "pieces leads headings texts",
+    ("bigint[]", list_of(as_integer)): "embedded",
+}
+_NAMES |= {kind: f"{_NAMES.get(kind, '')} {names}" for kind, names in _DOCUMENT_NAMES.items()}
+
 # An argument's name decides its type, in every function alike.
 TYPES = {name: sql_type for (sql_type, _), names in _NAMES.items() for name in names.split()}
 _CONVERTERS = {name: convert for (_, convert), names in _NAMES.items() for name in names.split()}

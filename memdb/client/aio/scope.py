@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from memdb.client import bridge, drafts, statements
 from memdb.client.aio import writing
 from memdb.client.aio.chores import AsyncChores
+from memdb.client.aio.documents import AsyncDocuments
 from memdb.client.aio.searching import AsyncSearch, search_arguments
 from memdb.client.aio.store import AsyncStore
 from memdb.client.aio.tending import AsyncTending
@@ -35,6 +36,11 @@ class AsyncScope(AsyncTending):
     ) -> None:
         super().__init__(store, name, pin, read_only)
         self._chores = chores or AsyncChores()
+
+    @property
+    def documents(self) -> AsyncDocuments:
+        """Files, folders and URLs, as passages."""
+        return AsyncDocuments(self)
 
     async def remember(
         self,

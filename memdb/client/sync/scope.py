@@ -12,6 +12,7 @@ from memdb.client.messages import message_as_card
 from memdb.client.options import Pin, SearchOptions
 from memdb.client.sync import writing
 from memdb.client.sync.chores import Chores
+from memdb.client.sync.documents import Documents
 from memdb.client.sync.searching import Search, search_arguments
 from memdb.client.sync.store import Store
 from memdb.client.sync.tending import Tending
@@ -36,6 +37,11 @@ class Scope(Tending):
     ) -> None:
         super().__init__(store, name, pin, read_only)
         self._chores = chores or Chores()
+
+    @property
+    def documents(self) -> Documents:
+        """Files, folders and URLs, as passages."""
+        return Documents(self)
 
     def remember(
         self,

@@ -1,0 +1,55 @@
+"""Where documents may come from, when someone else names them."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from memdb.client.arguments import as_items, as_text
+from memdb.errors import InvalidInputError
+
+_HOST = re.compile(r"(?P<below>\*\.)?(?P<name>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d{1,5}))?")
+
+
+class AllowList:
+    """Folders, less what is hidden in them, and hosts: `example.com`, `*.example.com`, `example.com:8080`."""
+
+    def __init__(self, *, folders: Iterable[str | os.PathLike[str]] = (), hosts: Iterable[str] = ()) -> None:
+        if "" in (folders := as_items("folders", folders)):  # An unset variable must not open the current folder.
+            raise InvalidInputError("an allowed folder's name is empty", "Give its path.")
+        self.folders = [Path(os.path.realpath(Path(folder).expanduser())) for folder in folders]
+        self.hosts = [as_text("host", host).lower() for host in as_items("hosts", hosts)]
+        for folder in self.folders:
+            if not folder.is_dir():
+                raise InvalidInputError(f"{folder} is not a folder", "Allow only folders that exist.")
+        for host in self.hosts:
+            if not _HOST.fullmatch(host):
+                raise InvalidInputError(
+                    f"{host!r} is not a host", "Write it as example.com, *.example.com or example.com:8080."
+                )
+
+    def __repr__(self) -> str:
+        return f"AllowList(folders={list(map(str, self.folders))}, hosts={self.hosts})"
+
+    def _check_path(self, real: Path) -> None:
+        """The error is the same whether the path exists or not, and does not say where a link leads."""
+        inside = [real.relative_to(folder).parts for folder in self.folders if real.is_relative_to(folder)]
+        if not any(not any(part.startswith(".") for part in parts) for parts in inside):
+            raise InvalidInputError(
+                "it is hidden, or outside the allowed folders",
+                f"Allowed folders: {', '.join(map(str, self.folders)) or 'none'}.",
+            )
+
+    def _check_host(self, host: str, port: int | None) -> None:
+        """No port stands for the scheme's usual one."""
+        for rule in filter(None, map(_HOST.fullmatch, self.hosts)):
+            name = rule["name"].strip("[]")
+            usual = rule["port"] in (None, "80", "443")
+            if (host.endswith(f".{name}") if rule["below"] else host == name) and (
+                usual if port is None else str(port) == rule["port"]
+            ):
+                return
+        raise InvalidInputError(
+            f"the host {host}{f':{port}' if port is not None else ''} is not allowed",
+            f"Allowed hosts: {', '.join(self.hosts) or 'none'}.",
+        )

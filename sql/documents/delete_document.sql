@@ -1,0 +1,17 @@
+create or replace function memdb.delete_document(scope text, source text, reason text default null) returns bigint
+language plpgsql set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+    _now constant timestamptz := memdb._lock(scope);
+    _keys constant text[] := array(select (p.card).key from memdb._passages(scope, source, _now) p order by p.place);
+begin
+    if _keys = '{}' then
+        perform memdb._refuse_unknown_document(scope, source);
+    end if;
+    perform memdb.forget(scope, key, at => _now, reason => reason) from unnest(_keys) key;
+    return cardinality(_keys);
+end
+$$;
+
+comment on function memdb.delete_document is
+    'Forgets a document''s passages, and returns how many. Reads of the past still show it.';
