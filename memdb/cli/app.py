@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from memdb import __version__
-from memdb.cli import admin, demo, documents, files, links, quality, read, server, tend, write
+from memdb.cli import admin, demo, documents, files, links, mcp, quality, read, server, tend, write
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -56,5 +56,6 @@ for panel, commands in PANELS.items():
     for command in commands:
         app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
 app.command(rich_help_panel="Upkeep", context_settings={"ignore_unknown_options": True})(admin.sql)
+app.command(rich_help_panel="Memory")(mcp.mcp)
 app.add_typer(documents.app, name="documents", rich_help_panel="Files")
 app.add_typer(server.app, name="server", rich_help_panel="Upkeep")

@@ -94,9 +94,10 @@ def _html_as_markdown(html: str) -> str:
     from markdownify import MarkdownConverter
 
     with _reading("HTML"):
-        # In an element, or a page that is only a name or starts like XML would draw a warning.
-        page = BeautifulSoup(f"<div>{html}", "html.parser")
-        title = " ".join(page.title.get_text().split()) if page.title and not page.find("h1") else ""
+        # The standard parser would run unclosed items and cells together. Without a doctype, XHTML draws a warning.
+        page = BeautifulSoup(f"<!doctype html>{html}", "lxml", huge_tree=True)
+        named = None if page.find("h1") else page.select_one("head > title")
+        title = " ".join(named.get_text().split()) if named else ""
         for element in page.find_all(NOT_CONTENT):
             element.extract()
         for image in page.find_all("img"):

@@ -1,0 +1,1 @@
+"""The MCP server behind `memdb mcp`. It needs the extra `mcp`."""

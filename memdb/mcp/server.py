@@ -1,0 +1,109 @@
+"""The five tools, on the SDK's low-level server: its high-level one ignores unknown arguments."""
+
+import asyncio
+import html
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from mcp import types
+from mcp.server import Server
+from pydantic import ValidationError
+
+from memdb import AllowList, ConnectionFailedError, InvalidInputError, MemdbError, __version__
+from memdb.mcp.facts import Consolidate, Forget, Memorize, Remember
+from memdb.mcp.knowledge import Knowledge
+from memdb.mcp.link import Link, log
+from memdb.mcp.tool import Tool
+from memdb.results.display import printable, shortened
+
+TOOLS: dict[str, type[Tool]] = {
+    tool.__name__.lower(): tool for tool in (Memorize, Remember, Forget, Consolidate, Knowledge)
+}
+INSTRUCTIONS = (
+    "Long-term memory. Call remember before relying on what you assume about the user or the project, "
+    "and memorize what will matter in a later session."
+)
+
+
+def build(link: Link, allowed: AllowList) -> Server[None]:
+    @asynccontextmanager
+    async def lifespan(_: Server[None]) -> AsyncIterator[None]:
+        warming = asyncio.create_task(link.warm_up())
+        try:
+            yield
+        finally:
+            warming.cancel()
+            with suppress(asyncio.CancelledError):
+                await warming
+            await link.close()
+
+    async def list_tools(*_: object) -> types.ListToolsResult:
+        return types.ListToolsResult(tools=[_described(name, tool) for name, tool in TOOLS.items()])
+
+    async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            tool = _parsed(call.name, call.arguments or {})
+            return _result(await tool.run(await link.scope(), allowed))
+        except ConnectionFailedError as error:
+            log.warning("%s: %s", call.name, error.message)
+            return _failure("the memory's database cannot be reached", "Try again shortly. If it lasts, tell the user.")
+        except MemdbError as error:
+            return _failure(error.message, error.hint)
+        except Exception as error:
+            log.exception("%s failed", call.name)
+            return _failure(f"memdb failed with {type(error).__name__}", "Tell the user: the server's log says more.")
+
+    return Server(
+        "memdb",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        lifespan=lifespan,
+        on_list_tools=list_tools,
+        on_call_tool=call_tool,
+    )
+
+
+def _parsed(name: str, arguments: dict[str, Any]) -> Tool:
+    if name not in TOOLS:
+        raise InvalidInputError(f"there is no tool {name!r}", f"Use {', '.join(TOOLS)}.")
+    try:
+        return TOOLS[name].model_validate(arguments)
+    except ValidationError as error:
+        problems = (
+            f"{'.'.join(map(str, problem['loc'][:1]))}: "
+            + ("there is no such argument" if problem["type"] == "extra_forbidden" else problem["msg"])
+            for problem in error.errors()
+        )
+        raise InvalidInputError(
+            "; ".join(problems), f"Nothing was done. {name} takes {', '.join(TOOLS[name].model_fields)}."
+        ) from None
+
+
+def _described(name: str, tool: type[Tool]) -> types.Tool:
+    schema = tool.model_json_schema()
+    description = " ".join(schema.pop("description").split())
+    return types.Tool(
+        name=name, description=description, input_schema=_lean(schema), annotations=types.ToolAnnotations(**tool.hints)
+    )
+
+
+def _lean(schema: Any) -> Any:
+    """Without titles, nulls and empty defaults, which cost tokens in every conversation and tell the model nothing."""
+    if not isinstance(schema, dict):
+        return schema
+    lean = {name: _lean(part) for name, part in schema.items() if name not in ("title", "anyOf")}
+    if not lean.get("default", True):
+        del lean["default"]
+    choices = [_lean(choice) for choice in schema.get("anyOf", []) if choice != {"type": "null"}]
+    return lean | ({"anyOf": choices} if len(choices) > 1 else choices[0] if choices else {})
+
+
+def _failure(message: str, hint: str | None) -> types.CallToolResult:
+    # A message may quote a stored key, or a file's name.
+    lines = [f"Error: {shortened(message, 1000)}", *([hint] if hint else [])]
+    return _result("\n".join(html.escape(printable(line), quote=False) for line in lines), is_error=True)
+
+
+def _result(text: str, is_error: bool = False) -> types.CallToolResult:
+    return types.CallToolResult(content=[types.TextContent(text=text)], is_error=is_error)
