@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from memdb._version import __version__
+from memdb.documents.allowed import AllowList
 from memdb.embedders import Embedder, LocalEmbedder, OpenAIEmbedder
 from memdb.errors import (
     AccessDeniedError,
@@ -30,9 +31,13 @@ from memdb.results import (
     Card,
     Check,
     Cluster,
+    Document,
+    DocumentSummary,
     Event,
     Hit,
+    Indexed,
     Link,
+    MatchedLine,
     Period,
     Preflight,
     Recall,
@@ -43,12 +48,10 @@ from memdb.results import (
     Verdict,
     WhyNot,
 )
-from memdb.results.documents import Document, DocumentSummary, Indexed, MatchedLine
 from memdb.summarizers import ChatSummarizer
 
 # These need the database driver, which takes longer to import than all the rest.
 _ON_FIRST_USE = {
-    "AllowList": "sync.documents",
     "AsyncDatabase": "aio.database",
     "AsyncScope": "aio.scope",
     "Database": "sync.database",
@@ -63,7 +66,6 @@ if TYPE_CHECKING:
     from memdb.client.connect import connect, connect_async
     from memdb.client.sync.database import Database
     from memdb.client.sync.scope import Scope
-    from memdb.documents.allowed import AllowList
 else:
 
     def __getattr__(name: str) -> object:

@@ -120,29 +120,21 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
-    ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder cards type summary",
+    ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder cards type summary"
+    " source document pattern timeout",
     ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
     ("bigint", as_integer): "max_event_id after most",
     ("bigint", as_id): "card_id expected_id to_id goal",
-    ("integer", as_integer): "k max_events dimensions size depth",
+    ("integer", as_integer): "k max_events dimensions size depth max_matches",
     ("double precision", as_number): "importance expand threshold weight reward prefer_valence",
-    ("boolean", as_flag): "exact_scan read_time deferred patient quantize",
+    ("boolean", as_flag): "exact_scan read_time deferred patient quantize ignore_case",
     ("jsonb", as_json): "value metadata settings",
     ("jsonb", as_links): "links",
-    ("text[]", list_of(as_text)): "tags kinds channels scopes types",
+    ("text[]", list_of(as_text)): "tags kinds channels scopes types pieces leads headings texts",
     ("bigint[]", list_of(as_id)): "sources card_ids",
-    ("bigint[]", list_of(as_integer)): "max_event_ids",
+    ("bigint[]", list_of(as_integer)): "max_event_ids embedded",
     ("real[]", as_floats): "embedding embeddings",
 }
-
-_DOCUMENT_NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
-    ("text", as_text): "source document pattern timeout",
-    ("integer", as_integer): "max_matches",
-    ("boolean", as_flag): "ignore_case",
-    ("text[]", list_of(as_text)): "pieces leads headings texts",
-    ("bigint[]", list_of(as_integer)): "embedded",
-}
-_NAMES |= {kind: f"{_NAMES.get(kind, '')} {names}" for kind, names in _DOCUMENT_NAMES.items()}
 
 # An argument's name decides its type, in every function alike.
 TYPES = {name: sql_type for (sql_type, _), names in _NAMES.items() for name in names.split()}

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from memdb.client.arguments import as_items, as_text
 from memdb.errors import InvalidInputError
 
 _HOST = re.compile(r"(?P<below>\*\.)?(?P<name>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d{1,5}))?")
@@ -15,10 +14,12 @@ class AllowList:
     """Folders, less what is hidden in them, and hosts: `example.com`, `*.example.com`, `example.com:8080`."""
 
     def __init__(self, *, folders: Iterable[str | os.PathLike[str]] = (), hosts: Iterable[str] = ()) -> None:
-        if "" in (folders := as_items("folders", folders)):  # An unset variable must not open the current folder.
+        if isinstance(folders, str | os.PathLike) or isinstance(hosts, str):
+            raise InvalidInputError("folders and hosts must be lists", "Put a single one in brackets.")
+        if "" in (folders := list(folders)):  # An unset variable must not open the current folder.
             raise InvalidInputError("an allowed folder's name is empty", "Give its path.")
         self.folders = [Path(os.path.realpath(Path(folder).expanduser())) for folder in folders]
-        self.hosts = [as_text("host", host).lower() for host in as_items("hosts", hosts)]
+        self.hosts = [host.lower() for host in hosts]
         for folder in self.folders:
             if not folder.is_dir():
                 raise InvalidInputError(f"{folder} is not a folder", "Allow only folders that exist.")

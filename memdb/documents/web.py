@@ -28,7 +28,10 @@ def is_url(name: str) -> bool:
 
 
 def source_of(url: str) -> str:
-    return re.sub(r"(?<=://)[^/?#]*@", "", url, count=1).partition("#")[0]
+    scheme, _, rest = url.partition("://")
+    # The second form is a password with a raw slash. It makes the URL invalid, and the error quotes the source.
+    rest = re.sub(r"^(?:[^/?#]*@|[^/?#\[]*:(?!\d*(?:[/?#]|$)).*@)", "", rest)
+    return f"{scheme}://{rest.partition('#')[0]}"
 
 
 def read(url: str, format: formats.Format | None, encoding: str | None, allowed: AllowList | None) -> formats.Extracted:

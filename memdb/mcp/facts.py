@@ -29,14 +29,15 @@ class Memorize(Tool):
     hints: ClassVar[dict[str, Any]] = {"destructive_hint": False, "open_world_hint": False}
 
     async def run(self, mem: AsyncScope, allowed: AllowList) -> str:
-        if self.key is not None:
-            _refuse_passage(await mem.get(self.key))
+        held = None if self.key is None else await mem.get(self.key)
+        _refuse_passage(held)
+        is_still_a_goal = held and held.kind == "goal" and "kind" not in self.model_fields_set
         achieves = [] if self.achieves is None else [{"to": self.achieves, "type": "achieves"}]
         card = await mem.remember(
             self.text,
             key=self.key,
             valid_from=self.date,
-            kind=self.kind,
+            kind="goal" if is_still_a_goal else self.kind,
             importance=self.importance,
             links=[*self.related_to, *achieves],
             find_similar=True,

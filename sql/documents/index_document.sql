@@ -36,7 +36,7 @@ begin
     if _first_change is not null then
         foreach _draft in array _drafts[_first_change:] loop
             _draft.valid_from := coalesce(valid_from, _now);
-            _written := memdb._write(_draft, null, null, _now);
+            _written := memdb._write(_draft, null, null, null, _now);
             _new_ids := _new_ids || case when _written.outcome <> 'unchanged' then (_written.card).id end;
             _changed_ids := _changed_ids || _written.changed_ids;
         end loop;

@@ -116,6 +116,8 @@ def test_urls(mem, monkeypatch):
             with pytest.raises(memdb.MemdbError, match=cause) as caught:
                 mem.documents.index(f"http://anna:hunter2@{host}{path}")
             assert "hunter2" not in str(caught.value)
+        with pytest.raises(memdb.InvalidInputError, match=f"^http://{host}/page: it is not a valid URL"):
+            mem.documents.index(f"http://anna:hunter/2@{host}/page")
     assert len(mem.documents.list()) == 3
 
 

@@ -50,7 +50,7 @@ def test_there_are_five_small_and_documented_tools(start):
     tools = agent.portal.call(agent.client.list_tools).tools
     assert [tool.name for tool in tools] == ["memorize", "remember", "forget", "consolidate", "knowledge"]
     sent = json.dumps([tool.model_dump(by_alias=True, exclude_none=True) for tool in tools], separators=(",", ":"))
-    assert len(sent) / 3.6 < 1500  # Real tokenizers get over 3.8 characters of this into a token.
+    assert len(sent) / 3.3 < 1500  # GPT-2's tokenizer and its successors get over four characters of it into a token.
     page = (ROOT / "docs/mcp.md").read_text(encoding="utf-8")
     for tool in tools:
         assert tool.input_schema["additionalProperties"] is False
@@ -121,7 +121,9 @@ def test_forget_needs_confirmation_and_then_every_channel_misses(start, mem):
 
 def test_consolidate(start, mem):
     agent = start()
-    agent.saves("Ship the importer", kind="goal", key="goal/importer")
+    agent.saves("Write the importer", kind="goal", key="goal/importer")
+    agent.saves("Ship the importer", key="goal/importer")
+    assert mem.get("goal/importer").kind == "goal"
     steps = [agent.saves(text, achieves="goal/importer") for text in ("The parser is done", "Batches hold 500 rows")]
     answer = agent("consolidate", goal="goal/importer", summary="The importer shipped, with batches of 500")
     insight = int(re.search(r'id="(\d+)"', answer)[1])

@@ -72,7 +72,7 @@ class Scope(Tending):
         draft = {name: arguments[name] for name in drafts.FIELDS}
         self._writable()  # A pinned scope refuses before any search.
         similar = []
-        if find_similar:  # first, so that a failure here leaves nothing written
+        if find_similar and as_text("text", text).strip():  # first, so that a failure here leaves nothing written
             search = self._search(as_text("text", text)[:LONGEST_QUERY], {"embedding": embedding, "read_time": False})
             similar = search.similar()
         [card] = self._remember_all([draft])
