@@ -1,5 +1,6 @@
 """`memdb documents`: files, folders and URLs, as passages."""
 
+import logging
 import sys
 from collections import Counter
 from typing import Annotated, Any, cast
@@ -35,6 +36,7 @@ def index(
     as_json: Json = False,
 ) -> None:
     """Index documents, or bring them up to date. Only what changed is embedded."""
+    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its remarks name no file, and a failure is reported anyway.
     results: list[Indexed] = []
     with memdb.connect(url) as db:
         for source in sources:

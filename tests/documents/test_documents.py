@@ -254,3 +254,16 @@ def test_async(url, tmp_path):
             assert await documents.list() == []
 
     asyncio.run(main())
+
+
+def test_sleep_leaves_passages_alone_and_an_insight_goes_with_its_document(mem):
+    for name in "abc":
+        mem.documents.index_text(name, "The zqxwombat build fails on the flaky upload test")
+    assert mem.sleep() == []
+    for end in (mem.documents.delete, mem.documents.erase, lambda name: mem.documents.index_text(name, "Anew.")):
+        mem.documents.index_text("d", "The secret is zqxsecret")
+        [passage] = mem.documents.search("secret", source="d")
+        insight = mem.consolidate([passage, mem.remember("A note")])
+        assert "zqxsecret" in insight.text
+        end("d")
+        assert not any("zqxsecret" in card.text for card in mem.effective())

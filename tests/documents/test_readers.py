@@ -94,7 +94,9 @@ def test_html_becomes_markdown():
     extracted = formats.from_bytes(page.encode("koi8-r"), "html")
     assert extracted.text.split() == "# Справка ## Вход Set max_size < 5. ``` # a comment ``` A chart".split()  # noqa: SIM905
     assert [heading.title for heading in extracted.headings] == ["Справка", "Вход"]
-    assert formats.from_text("<ul><li>a<li>b</ul><table><td>1<td>2", "html").text.startswith("* a\n* b\n\n| 1 | 2 |")
+    assert formats.from_text("<ul><li>a<li>b</ul><table><tr><td>1<td>2", "html").text.startswith(
+        "* a\n* b\n\n| 1 | 2 |"
+    )
 
 
 def test_pdf_and_docx():
