@@ -18,9 +18,10 @@ from memdb.embedders import DEFAULT_MODEL
 from memdb.server import EmbeddedServer
 
 
-def parser(description: str | None) -> argparse.ArgumentParser:
+def parser(description: str | None, data: bool = True) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("data", type=Path, help="the folder with a subfolder for each data set")
+    if data:
+        parser.add_argument("data", type=Path, help="the folder with a subfolder for each data set")
     parser.add_argument("--url", help="a role that may create databases with pgvector; default: the embedded server")
     return parser
 
@@ -62,8 +63,8 @@ def scratch_database(url: str | None) -> Iterator[str]:
 
 
 @contextmanager
-def scratch_store(url: str | None) -> Iterator[memdb.Database]:
-    with scratch_database(url) as address, memdb.connect(address, embedder=CachedEmbedder()) as db:
+def scratch_store(url: str | None, reinforce: bool = True) -> Iterator[memdb.Database]:
+    with scratch_database(url) as address, memdb.connect(address, embedder=CachedEmbedder(), reinforce=reinforce) as db:
         yield db
 
 

@@ -40,9 +40,13 @@ begin
     for _sentence in
         select c.id, s.text, memdb._skeleton(s.text)::text as skeleton,
                coalesce(nullif(t.terms, '[]'), jsonb_build_array(memdb._fold(s.text))) as terms
-        from memdb.cards c, regexp_split_to_table(c.text, '(?<=\w{3}[.!?])\s+|\s*\n\s*') with ordinality s (text, place),
+        from (
+            select distinct on (c.text) c.id, c.text, c.kind, c.valid_from from memdb.cards c
+            where c.scope = _summary.scope and c.id = any (card_ids) order by c.text, c.valid_from desc, c.id desc
+        ) c,
+        regexp_split_to_table(c.text, '(?<=\w{3}[.!?])\s+|\s*\n\s*') with ordinality s (text, place),
         lateral (select jsonb_agg(t.term) from memdb._terms(memdb._fold(s.text)) t) t (terms)
-        where c.scope = _summary.scope and c.id = any (card_ids) and s.text ~ '\S'
+        where s.text ~ '\S'
         order by c.kind <> 'goal', c.valid_from desc, c.id desc, s.place
     loop
         continue when _said -> _sentence.skeleton @> _sentence.terms;

@@ -32,20 +32,25 @@ begin
         where m.card_id = any (_card_ids) and _shares[m.clue] > 0 and m.held > 0
     ), measured as materialized (
         select c.id as card_id, c.ordinality::integer as place, c.text, c.thread is not null as is_turn, c.similarity,
-               h.coverage, h.terms,
+               h.coverage, h.terms, h.clues_held, h.shares_held,
                h.names < cardinality(_names) as lacks_name,
                h.identifiers > 0 and h.identifiers = cardinality(_identifiers) as has_identifiers,
                -- Without a vector, the words have to speak for the meaning too.
                coalesce(c.similarity, 1.3 * h.coverage) as meaning,
-               -- From 0 for a single statement to 1 for a passage of several.
-               case when c.thread is null then least(greatest((length(c.text) - 80) / 120.0, 0), 1) else 0 end::real as bulk
+               -- From 0 for a single statement to 1 for a passage of several. An insight says one thing several times.
+               case when c.thread is null and c.kind <> 'insight'
+                   then least(greatest((length(c.text) - 80) / 120.0, 0), 1) else 0 end::real as bulk
         from unnest(hits) with ordinality c
         cross join lateral (
             select least(coalesce(sum(share), 0), 1) as coverage, count(*) as terms,
+                   array_agg(clue) as clues_held, array_agg(share) as shares_held,
                    count(*) filter (where clue = any (_names)) as names,
                    count(*) filter (where clue = any (_identifiers)) as identifiers
             from held where held.card_id = c.id
         ) h
+    ), theirs as materialized (
+        select rival.place, rival.meaning, h.clue, h.share from measured rival, unnest(clues_held, shares_held) h (clue, share)
+        where rival.place <= 10 and rival.meaning > 0
     )
     select m.place, m.coverage, case
         when _shares is null then m.meaning
@@ -60,12 +65,10 @@ begin
             -- if it lacks words that other likely cards have: scattered words are not an answer.
             case when m.bulk = 1 then 0 else (1 - m.bulk) * (
                 m.meaning + 0.7 * m.coverage - 0.8 * m.lacks_name::integer - least(8 * coalesce((
-                    select rival.meaning * sum(greatest(theirs.share - coalesce(ours.share, 0), 0))
-                    from measured rival
-                    join held theirs on theirs.card_id = rival.card_id
-                    left join held ours on ours.card_id = m.card_id and ours.clue = theirs.clue
-                    where rival.place <= 10 and rival.meaning > 0 and m.coverage < 0.999
-                    group by rival.card_id, rival.meaning
+                    select t.meaning * sum(greatest(t.share - coalesce(m.shares_held[array_position(m.clues_held, t.clue)], 0), 0))
+                    from theirs t
+                    where m.coverage < 0.999
+                    group by t.place, t.meaning
                     order by 1 desc offset 1 limit 1  -- One such card may be chance; two show the scope's wording.
                 ), 0), 1)
                 -- So it is if it shares only the question's frame, as several others do, and no name points to it.

@@ -4,7 +4,8 @@ returns memdb.hit[]
 language plpgsql stable as $$
 declare
     _settings constant jsonb := memdb._settings(lens.scope, lens.max_event_id);
-    _by_strength constant boolean := reorders and (_settings -> 'decay')::boolean;
+    _half_life constant double precision := case when reorders and (_settings -> 'decay')::boolean
+        then 86400 * (_settings ->> 'half_life_days')::float end;
     _card_ids constant bigint[] := array(select h.id from unnest(hits) h);
     _statuses constant memdb.status[] := memdb._statuses(lens, _card_ids, _settings);
     _has_sources boolean := false;
@@ -25,8 +26,8 @@ begin
     if reorders and _has_sources then
         hits := memdb._insights_first(hits, _statuses);
     end if;
-    if _by_strength or prefer_valence > 0 then
-        hits := memdb._preferred(hits, _by_strength, coalesce(prefer_valence, 0));
+    if _half_life is not null or prefer_valence > 0 then
+        hits := memdb._preferred(hits, lens.as_of, _half_life, coalesce(prefer_valence, 0));
     end if;
     return hits;
 end
@@ -52,13 +53,14 @@ begin
 end
 $$;
 
--- A stronger or better rewarded hit moves up, but never past one that answers clearly better. Scores stay with the
--- places. Strength orders only the first ten, so that asking for more hits changes none of those.
-create or replace function memdb._preferred(hits memdb.hit[], by_strength boolean, prefer_valence double precision)
-returns memdb.hit[]
+-- A stronger, newer or better rewarded hit moves up, but never past one that answers clearly better. Scores stay with
+-- the places. Decay (with a half_life) orders only the first ten, so that asking for more hits changes none of those.
+create or replace function memdb._preferred(
+    hits memdb.hit[], as_of timestamptz, half_life double precision, prefer_valence double precision
+) returns memdb.hit[]
 language plpgsql immutable as $$
 declare
-    _slack constant double precision := 0.05 + 0.5 * prefer_valence;
+    _slack constant double precision := 0.1 + 0.5 * prefer_valence;
     _worths double precision[];
     _mover memdb.hit;
     _worth double precision;
@@ -66,8 +68,12 @@ declare
 begin
     for _n in 1 .. least(cardinality(hits), case when prefer_valence = 0 then 10 end) loop
         _mover := hits[_n];
-        _worth := _mover.score * (1 + 0.9 * prefer_valence * _mover.valence)
-            * case when by_strength then _mover.strength ^ 0.2 else 1 end;
+        _worth := _mover.score * (1 + 0.9 * prefer_valence * _mover.valence);
+        -- Age counts by itself too: an outdated note is recalled along with its correction, and use would entrench it.
+        if half_life is not null then
+            _worth := _worth * _mover.strength ^ 0.3
+                * 0.66::float ^ least(memdb._half_lives(as_of - _mover.valid_from, _mover.metadata, half_life), 1);
+        end if;
         _worths[_n] := _worth;
         for _place in reverse _n - 1 .. 1 loop
             exit when _worths[_place] >= _worth or hits[_place].evidence > _mover.evidence + _slack;

@@ -1,9 +1,15 @@
--- Importance, halved for each half-life, and at most tripled by use. It fades in steps of a hundredth of a half-life,
--- so that two reads in a row agree.
+-- How many half-lives of so many seconds a card has aged. In steps of a hundredth, so that two reads in a row agree.
+create or replace function memdb._half_lives(age interval, metadata jsonb, half_life double precision)
+returns double precision
+language sql immutable as $$
+    select floor(100 * greatest(date_part('epoch', age), 0) * coalesce((metadata -> 'decay_rate')::float, 1) / half_life) / 100
+$$;
+
+-- Importance, halved for each half-life, and at most tripled by use.
 create or replace function memdb._strength(importance double precision, half_lives double precision, uses bigint)
 returns double precision
 language sql immutable as $$
-    select greatest(0.05, importance * 0.5::float ^ (floor(100 * least(half_lives, 20)) / 100) * (1 + 2 * uses / (uses + 3::float)))
+    select greatest(0.05, importance * 0.5::float ^ least(half_lives, 20) * (1 + 2 * uses / (uses + 3::float)))
 $$;
 
 -- The status of cards, in the order given. It reads only a fact's last 30 records of use, past which little is gained.
@@ -17,9 +23,7 @@ begin
             c.id, s.state,
             memdb._strength(
                 c.importance * case s.state when 'working' then 1 when 'consolidated' then 0.2 else 0::float end,
-                greatest(date_part('epoch', lens.as_of - greatest(c.valid_from, u.last_at)), 0) / _half_life
-                    * coalesce((c.metadata -> 'decay_rate')::float, 1),
-                u.times),
+                memdb._half_lives(lens.as_of - greatest(c.valid_from, u.last_at), c.metadata, _half_life), u.times),
             u.times, u.last_at, i.id
         )::memdb.status
         from unnest(card_ids) with ordinality wanted (id, place)

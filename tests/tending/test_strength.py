@@ -63,12 +63,13 @@ def test_bad_settings_are_named(mem):
 
 def test_of_equal_answers_the_stronger_comes_first(mem):
     fresh = mem.remember("the standup is at nine", valid_from=day(400))
-    old = mem.remember("the standup is at nine", valid_from=day(0))
+    old = mem.remember("the standup is at nine", valid_from=day(380))
     assert ids(mem.search("standup time", as_of=day(401))) == [fresh.id, old.id]
     mem.reinforce([old] * 3, at=day(401))
     assert ids(mem.search("standup time", as_of=day(401))) == [old.id, fresh.id]
 
-    mem.reinforce([fresh] * 30, at=day(401))
+    mem.reinforce([fresh] * 2, at=day(401))
+    assert ids(mem.search("standup time", as_of=day(401))) == [fresh.id, old.id]
     mem.configure(decay=False)
     assert ids(mem.search("standup time", as_of=day(401))) == [old.id, fresh.id]
 
