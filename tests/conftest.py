@@ -8,6 +8,8 @@ import os
 import subprocess
 import sys
 import uuid
+from contextlib import suppress
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -121,6 +123,16 @@ def _drop_databases(server):
 @pytest.fixture
 def url(server):
     return server.create_store()
+
+
+@pytest.fixture
+def guest(server, url):
+    """A role other than the owner, with no rights yet, and its address of the store."""
+    role = f"Guest {uuid.uuid4().hex[:8]}"
+    server.admin(f"""create role "{role}" login password 'test'""")
+    yield SimpleNamespace(role=role, url=make_conninfo(url, user=role))
+    with suppress(psycopg.errors.UndefinedObject):
+        server.admin(f'drop owned by "{role}"; drop role "{role}"', url)
 
 
 @pytest.fixture

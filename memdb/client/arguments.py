@@ -80,7 +80,9 @@ def as_flag(name: str, value: object) -> bool:
 def as_json(name: str, value: object) -> str:
     try:
         encoded = json.dumps(value, ensure_ascii=False, allow_nan=False)
-    except (TypeError, ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InvalidInputError(f"{name} is nested too deeply", "Flatten it, or store it as text.") from None
+    except (TypeError, ValueError) as error:
         raise InvalidInputError(f"{name} is not JSON: {error}") from None
     return as_text(name, _JSON_NUL.sub("\x00", encoded))
 
@@ -120,7 +122,10 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
-    ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder cards type summary"
+    (
+        "text",
+        as_text,
+    ): "scope text key kind thread idempotency_key reason query prefix embedder cards type summary role level"
     " source document pattern timeout",
     ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
     ("bigint", as_integer): "max_event_id after most",

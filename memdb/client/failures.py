@@ -10,6 +10,7 @@ from memdb import errors
 BY_SQLSTATE: dict[str, type[errors.MemdbError]] = {
     "22": errors.InvalidInputError,
     "25006": errors.ReadOnlyError,
+    "42501": errors.AccessDeniedError,
     "40001": errors.SerializationError,
     "40P01": errors.SerializationError,
     "08": errors.ConnectionFailedError,
@@ -23,6 +24,7 @@ BY_SQLSTATE: dict[str, type[errors.MemdbError]] = {
 
 HINTS: dict[type[errors.MemdbError], str] = {
     errors.ConnectionFailedError: "Check that the server is up, and the host, user, password and database in the URL.",
+    errors.AccessDeniedError: "Connect as the role that installed memdb, or as one that it has granted access.",
     errors.SerializationError: "Roll the transaction back and run it again.",
 }
 

@@ -11,6 +11,8 @@ from memdb.client.arguments import Time, as_integer, as_number
 from memdb.embedders.protocol import Vector
 from memdb.errors import InvalidInputError
 
+Level = Literal["read", "write", "erase"]
+
 
 class SearchOptions(TypedDict, total=False):
     embedding: "Vector | None"

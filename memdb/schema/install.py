@@ -32,7 +32,7 @@ def routines() -> str:
     files = [file for file in root.glob("*/*.sql") if file.parent.name != "install"]
     files.sort(key=lambda file: (file.parent.name == "views", file))
     sources = (f"-- {file.relative_to(root).as_posix()}\n{file.read_text(encoding='utf-8')}" for file in files)
-    return "\n".join([*sources, install_step("citus_after"), install_step("leave")])
+    return "\n".join([*sources, *map(install_step, ("privileges", "citus_after", "leave"))])
 
 
 def executor(context: MigrationContext) -> Callable[[str], None]:

@@ -21,6 +21,7 @@ create or replace function memdb._adopt_embedder(name text, dimensions integer) 
 language plpgsql as $$
 begin
     if not exists (select from memdb.embedder e where e.name is not null or _adopt_embedder.name is null) then
+        perform memdb._check_text('embedder', name, 1024);
         insert into memdb.embedder (name, dimensions) values (name, dimensions) on conflict do nothing;
         update memdb.embedder e set name = _adopt_embedder.name where e.name is null and _adopt_embedder.name is not null;
     end if;

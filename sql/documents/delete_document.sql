@@ -1,5 +1,5 @@
 create or replace function memdb.delete_document(scope text, source text, reason text default null) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);

@@ -5,7 +5,7 @@ create or replace function memdb.index_document(
     valid_from timestamptz default null, tags text[] default null, metadata jsonb default null,
     embeddings real[] default null, embedded bigint[] default null, embedder text default null
 ) returns text
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);

@@ -3,7 +3,7 @@ create or replace function memdb.match_documents(
     scope text, pattern text, document text default null, ignore_case boolean default false,
     max_matches integer default null, as_of timestamptz default null, max_event_id bigint default null
 ) returns table (source text, line integer, text text)
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _clock constant record := memdb._clock(scope, as_of, max_event_id);

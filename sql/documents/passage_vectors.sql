@@ -22,7 +22,7 @@ $$;
 
 -- The positions of the texts that a client has to embed before it indexes them.
 create or replace function memdb._passages_to_embed(scope text, source text, texts text[]) returns bigint[]
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _clock constant record := memdb._clock(scope, null, null);

@@ -1,7 +1,7 @@
 create or replace function memdb.read_document(
     scope text, source text, as_of timestamptz default null, max_event_id bigint default null
 ) returns table (text text, passages integer, valid_from timestamptz, is_whole boolean)
-language plpgsql stable rows 1 set search_path from current
+language plpgsql stable rows 1 security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _clock constant record := memdb._clock(scope, as_of, max_event_id);

@@ -12,6 +12,7 @@ declare
     _tombstone_ids bigint[];
     _text memdb.texts;
 begin
+    perform memdb._authorize(scope, 'erase');
     perform memdb._erase_tending(scope, _ids, _facts);
     update memdb.cards c
     set erased_by = _event_id, key = null, text = null, value = null, kind = null, tags = null, metadata = null,

@@ -5,9 +5,8 @@ $$;
 
 -- The graphs are made when the first scope grows large, so a first import gets a bulk build, which is far quicker.
 -- If another writer is in the way, it returns false: a later write tries again, and searches scan till then.
--- It runs as the owner, who alone may create an index.
 create or replace function memdb._ensure_graphs(patient boolean) returns boolean
-language plpgsql security definer set search_path from current set lock_timeout = '5s' as $$
+language plpgsql set search_path from current set lock_timeout = '5s' as $$
 begin
     if memdb._has_graphs() or not exists (select from memdb.embedder) then
         return true;

@@ -44,7 +44,7 @@ $$;
 
 -- Moves up to so many waiting vectors of a large scope to their place, and returns how many.
 create or replace function memdb._settle(scope text, most bigint, patient boolean) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off
 set enable_sort = off as $$
 declare

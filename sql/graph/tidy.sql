@@ -1,6 +1,6 @@
 -- One step of a scope's upkeep, short enough not to hold up its writers. Returns how many vectors it moved.
 create or replace function memdb._tidy(scope text) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _last_write timestamptz;

@@ -1,6 +1,6 @@
 create or replace function memdb.clusters(scope text, as_of timestamptz default null, max_event_id bigint default null)
 returns setof memdb.cluster
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id);

@@ -2,7 +2,7 @@ create or replace function memdb.consolidate(
     scope text, card_ids bigint[] default null, goal bigint default null, summary text default null,
     embedding real[] default null, at timestamptz default null, max_event_id bigint default null, embedder text default null
 ) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     -- A summary was written from what its author saw. If one of those cards has gone since, it has to be refused.

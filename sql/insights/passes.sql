@@ -1,6 +1,6 @@
 -- Whether the caller is the one to run the scope's pass of sleep now. One that failed or hung is due again in an hour.
 create or replace function memdb._claim_pass(scope text) returns boolean
-language plpgsql set lock_timeout = '1s' set search_path from current
+language plpgsql security definer set lock_timeout = '1s' set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := clock_timestamp();
@@ -17,7 +17,7 @@ end
 $$;
 
 create or replace function memdb._end_pass(scope text, reason text) returns boolean
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := clock_timestamp();
@@ -30,12 +30,12 @@ $$;
 
 -- The scopes whose last pass failed, or has been running for over ten minutes.
 create or replace function memdb._troubled_passes() returns table (scope text, started_at timestamptz, error text)
-language plpgsql stable set search_path from current as $$
+language plpgsql stable security definer set search_path from current as $$
 begin
     return query
     select p.scope collate "default", p.started_at, p.error from memdb.passes p
     where (p.error is not null or p.finished_at is null and p.started_at < now() - interval '10 minutes')
-      and p.scope in (select s.scope from memdb.scopes() s)
+      and memdb._permits(p.scope, 'read')
     order by p.started_at desc;
 end
 $$;

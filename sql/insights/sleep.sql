@@ -1,5 +1,5 @@
 create or replace function memdb.sleep(scope text, at timestamptz default null) returns setof memdb.cluster
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _cluster memdb.cluster;
@@ -20,7 +20,7 @@ create or replace function memdb._fold_cluster(
     scope text, card_ids bigint[], summary text default null, embedding real[] default null,
     embedder text default null, at timestamptz default null
 ) returns setof memdb.cluster
-language plpgsql rows 1 set search_path from current
+language plpgsql rows 1 security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);

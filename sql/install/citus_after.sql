@@ -13,7 +13,7 @@ begin
         select p.oid, p.proname as name, p.proretset as returns_set, p.proargnames[:p.pronargs] as arguments,
                p.proargnames[p.pronargs + 1:] as results,
                p.proargnames[1] = 'scope' and p.proconfig is not null
-                   and p.proname not in ('_clock', '_is_erasing') as is_entry_point
+                   and p.proname not in ('_clock', '_is_erasing', '_permits') as is_entry_point
         from pg_proc p join pg_language l on l.oid = p.prolang
         where p.pronamespace = 'memdb'::regnamespace and p.prorettype <> 'trigger'::regtype
           and (l.lanname = 'plpgsql' or p.proretset and p.provolatile <> 'i')

@@ -9,6 +9,8 @@ begin
             using errcode = 'MD010', hint = 'Connect to the coordinator, in a database with CREATE EXTENSION citus.';
     elsif to_regclass('memdb.event_ids') is null then
         return;
+    elsif exists (select from memdb.grants) then
+        raise exception 'a distributed store cannot tell roles apart' using errcode = 'MD010', hint = 'Revoke all access first.';
     end if;
 
     -- They would keep the coordinator's copy of the rows from being emptied. Applying sql/ puts them back.
@@ -18,10 +20,14 @@ begin
         execute format('drop trigger %I on %s', _trigger.tgname, _trigger.target);
     end loop;
 
+    for _table in select p.polrelid from pg_policy p where p.polname = 'granted_scopes' loop
+        execute format('drop policy granted_scopes on %s', _table);
+        execute format('alter table %s disable row level security', _table);
+    end loop;
     perform create_reference_table('memdb.embedder');
     for _table in
         select c.oid from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attname = 'scope'
-        where c.relnamespace = 'memdb'::regnamespace and c.relkind = 'r'
+        where c.relnamespace = 'memdb'::regnamespace and c.relkind = 'r' and c.relname <> 'grants'
         order by c.relname <> 'events', c.relname
     loop
         perform create_distributed_table(

@@ -10,8 +10,8 @@ declare
 begin
     select * into _head from memdb.events e where e.scope = _append_event.scope order by e.id desc limit 1;
     _id := coalesce(nextval(to_regclass('memdb.event_ids')), _head.id + 1, 1);
-    insert into memdb.events (scope, id, type, recorded_at, facts, has_threads)
-    values (scope, _id, type, recorded_at, coalesce(_head.facts, 0) + new_fact::integer,
+    insert into memdb.events (scope, id, type, recorded_at, recorded_by, facts, has_threads)
+    values (scope, _id, type, recorded_at, memdb._caller(), coalesce(_head.facts, 0) + new_fact::integer,
             _head.has_threads is true or in_thread);
     return _id;
 end

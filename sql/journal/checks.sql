@@ -54,3 +54,39 @@ begin
     perform memdb._check_count(name, cardinality(ids), most);
 end
 $$;
+
+create or replace function memdb._check_labels(name text, labels text[]) returns void
+language plpgsql immutable as $$
+begin
+    perform memdb._check_count(name, cardinality(labels), 1000);
+    if array_ndims(labels) > 1 then
+        raise exception '% is a nested array', name using errcode = 'MD001', hint = 'Pass a flat one.';
+    elsif array_position(labels, null) is not null then
+        raise exception '% holds a null', name using errcode = 'MD001', hint = 'Leave it out.';
+    end if;
+    perform memdb._check_count('one of ' || name, max(length(label)), 256, 'characters') from unnest(labels) label;
+end
+$$;
+
+-- Deeper JSON than this would overflow the stack of some client that reads it.
+create or replace function memdb._check_json(name text, content jsonb, longest integer) returns void
+language plpgsql immutable as $$
+begin
+    if content @? 'strict $.**{101}' then
+        raise exception '% is nested too deeply, and the limit is 100 levels', name
+            using errcode = 'MD001', hint = 'Flatten it, or store it as text.';
+    end if;
+    perform memdb._check_count(name, length(content::text), longest, 'characters of JSON');
+end
+$$;
+
+-- A card's text and a query. A client asks about a long one before it spends a model's time on it.
+create or replace function memdb._check_statement(text text) returns void
+language sql immutable as $$
+    select memdb._check_text('text', case when text !~ '\S' then '' else text end, 100000, required => true)
+$$;
+
+create or replace function memdb._check_query(query text) returns void
+language sql immutable as $$
+    select memdb._check_text('query', nullif(query, ''), 10000)
+$$;

@@ -17,7 +17,7 @@ declare
     _callers_timeout constant text := current_setting('lock_timeout');
     _timeout constant text := coalesce(nullif(_callers_timeout, '0'), '30s');
 begin
-    perform memdb._check_scope(scope);
+    perform memdb._authorize(scope, 'write');
     -- Once a transaction: each update leaves a row version that the next one has to step over.
     if not memdb._holds_lock(scope) then
         begin

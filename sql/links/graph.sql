@@ -4,7 +4,7 @@ create or replace function memdb.graph(
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, earlier timestamptz default null
 ) returns setof memdb.link
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _lens constant memdb._lens := memdb._looking_back(

@@ -2,7 +2,7 @@ create or replace function memdb.link(
     scope text, card_id bigint, to_id bigint default null, type text default null,
     weight double precision default null, at timestamptz default null
 ) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);
@@ -17,7 +17,7 @@ comment on function memdb.link is
 create or replace function memdb.unlink(
     scope text, card_id bigint, to_id bigint default null, type text default null, at timestamptz default null
 ) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);

@@ -1,6 +1,6 @@
 create or replace function memdb.head(scope text, recorded_at timestamptz default null, max_event_id bigint default null)
 returns bigint
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _head constant bigint := (memdb._clock(scope, null, max_event_id)).max_event_id;

@@ -4,11 +4,11 @@ create or replace function memdb._clock(
     inout scope text, inout as_of timestamptz, inout max_event_id bigint,
     out present timestamptz, out recorded_at timestamptz, out facts bigint, out has_threads boolean
 )
-language plpgsql stable set search_path from current as $$
+language plpgsql stable security definer set search_path from current as $$
 declare
     _head memdb.events;
 begin
-    perform memdb._check_scope(scope);
+    perform memdb._authorize(scope, 'read');
     select * into _head from memdb.events e
     where e.scope = _clock.scope and e.id <= coalesce(max_event_id, 9223372036854775807)
     order by e.id desc limit 1;
@@ -41,7 +41,7 @@ begin
         select coalesce(max(e.id), 0) into _newest from memdb.events e where e.facts >= 0;  -- as in events_by_id
     end if;
     if max_event_id not between 0 and _newest then
-        raise exception 'max_event_id % names no event: the newest is %', max_event_id, _newest
+        raise exception 'max_event_id % names no event yet', max_event_id
             using errcode = 'MD007', hint = 'Take a pin from memdb.head(scope) of this database.';
     end if;
 end

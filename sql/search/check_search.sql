@@ -4,7 +4,7 @@ create or replace function memdb._check_search(
 ) returns void
 language plpgsql stable as $$
 begin
-    perform memdb._check_text('query', nullif(query, ''), 10000);
+    perform memdb._check_query(query);
     if coalesce(query, '') !~ '\S' and embedding is null then
         raise exception 'query is empty'
             using errcode = 'MD001', hint = 'Pass words or an embedding. memdb.effective lists cards without either.';

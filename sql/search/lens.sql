@@ -13,6 +13,10 @@ begin
         raise exception 'the metadata filter is a JSON %, not an object', jsonb_typeof(metadata)
             using errcode = 'MD001', hint = 'Pass the names and values that a card''s metadata must contain.';
     end if;
+    if num_nonnulls(kinds, tags, metadata) > 0 then
+        perform memdb._check_labels('kinds', kinds), memdb._check_labels('tags', tags),
+                memdb._check_json('metadata', metadata, 1000000);
+    end if;
     if max_event_id is not null then
         _is_head := not exists (select from memdb.events e where e.scope = _lens_for.scope and e.id > max_event_id);
     end if;

@@ -8,7 +8,7 @@ create or replace function memdb._recall(
     expand double precision default 0, prefer_valence double precision default 0,
     out hits memdb.hit[], out threshold double precision, out period memdb.period
 )
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _unit constant halfvec := memdb._unit_vector(embedding);

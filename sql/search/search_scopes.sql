@@ -8,6 +8,7 @@ create or replace function memdb.search_scopes(
 ) returns setof memdb.hit
 language plpgsql stable rows 10 set search_path from current as $$
 begin
+    perform memdb._check_count('scopes', cardinality(scopes), 1000);
     if coalesce(cardinality(scopes), 0) = 0 then
         raise exception 'scopes is empty' using errcode = 'MD001', hint = 'Name at least one scope.';
     elsif cardinality(max_event_ids) <> cardinality(scopes) then

@@ -1,6 +1,6 @@
 create or replace function memdb.threshold(scope text, embedder text default null, max_event_id bigint default null)
 returns double precision
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 begin
     return memdb._threshold(scope, embedder, (memdb._clock(scope, null, max_event_id)).max_event_id);

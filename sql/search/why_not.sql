@@ -4,7 +4,7 @@ create or replace function memdb.why_not(
     since timestamptz default null, before timestamptz default null, now timestamptz default null,
     out cause text, out event_id bigint
 )
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _card constant memdb.cards := memdb._existing_card(scope, card_id);

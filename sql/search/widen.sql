@@ -4,7 +4,7 @@ create or replace function memdb.widen(
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, earlier timestamptz default null
 ) returns table (passage integer, card memdb.card)
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _lens constant memdb._lens := memdb._looking_back(
@@ -20,6 +20,7 @@ begin
     if size is null or size not between 1 and 101 then
         raise exception 'size is %', size using errcode = 'MD001', hint = 'Ask for windows of 1 to 101 turns.';
     end if;
+    perform memdb._check_count('card_ids', cardinality(card_ids), 1000);
     foreach _card_id in array coalesce(card_ids, '{}') loop
         exit when _windows = k;
         -- With k, a card that is already shown leaves its window to the next one.

@@ -2,7 +2,7 @@ create or replace function memdb.feedback(
     scope text, reward double precision, card_id bigint default null, text text default null,
     embedding real[] default null, at timestamptz default null, embedder text default null
 ) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);

@@ -35,7 +35,7 @@ language sql stable as $$
 $$;
 
 create or replace function memdb.settings(scope text, max_event_id bigint default null) returns jsonb
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 begin
     return memdb._settings(scope, (memdb._clock(scope, null, max_event_id)).max_event_id);

@@ -1,7 +1,7 @@
 create or replace function memdb.status(
     scope text, card_id bigint, as_of timestamptz default null, max_event_id bigint default null
 ) returns setof memdb.status
-language plpgsql stable rows 1 set search_path from current
+language plpgsql stable rows 1 security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id);

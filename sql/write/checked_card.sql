@@ -9,10 +9,13 @@ begin
     card.sources := coalesce(card.sources, '{}');
     card.valid_until := nullif(card.valid_until, 'infinity');
 
-    perform memdb._check_text('text', case when card.text !~ '\S' then '' else card.text end, 100000, required => true),
+    perform memdb._check_statement(card.text),
             case when card.key is not null then memdb._check_key(card.key) end,
             memdb._check_text('kind', card.kind, 256),
             memdb._check_text('thread', card.thread, 256),
+            case when card.value is not null then memdb._check_json('value', card.value, 10000000) end,
+            case when card.metadata <> '{}' then memdb._check_json('metadata', card.metadata, 1000000) end,
+            case when card.tags <> '{}' then memdb._check_labels('tags', card.tags) end,
             memdb._check_time('valid_from', card.valid_from),
             memdb._check_time('valid_until', card.valid_until);
 
@@ -25,14 +28,9 @@ begin
     elsif card.importance not between 0 and 1 then
         raise exception 'importance is %', card.importance
             using errcode = 'MD001', hint = 'Pass a number from 0 to 1.';
-    elsif array_ndims(card.tags) > 1 or array_ndims(card.sources) > 1 then
-        raise exception 'tags or sources is a nested array'
-            using errcode = 'MD001', hint = 'Pass a flat one.';
-    elsif array_position(card.tags, null) is not null then
-        raise exception 'tags holds a null'
-            using errcode = 'MD001', hint = 'Leave it out.';
     end if;
     if card.sources <> '{}' then
+        perform memdb._check_ids('sources', card.sources, 1000);
         perform memdb._existing_card(card.scope, source) from unnest(card.sources) source;
     end if;
     return card;

@@ -1,18 +1,22 @@
 -- Cards that were written without a vector, oldest first.
-create or replace function memdb._unembedded(scope text, after bigint default 0)
+create or replace function memdb._unembedded(scope text, after bigint default 0, most bigint default null)
 returns table (id bigint, text text)
-language sql stable as $$
+language plpgsql stable security definer set search_path from current as $$
+begin
+    perform memdb._authorize(scope, 'read');
+    return query
     select c.id, c.text from memdb.cards c
     where c.scope = _unembedded.scope and c.id > after and c.erased_by is null
       and not exists (select from memdb.vectors v where v.scope = _unembedded.scope and v.card_id = c.id)
-    order by c.id
+    order by c.id limit most;
+end
 $$;
 
 -- Gives cards the vectors they lack, from one flat array, and returns how many it gave.
 -- It is an event, so that reads pinned before it stay as they were.
 create or replace function memdb._fill_vectors(scope text, card_ids bigint[], embeddings real[], embedder text)
 returns integer
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);

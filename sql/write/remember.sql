@@ -6,7 +6,7 @@ create or replace function memdb.remember(
     idempotency_key text default null, expected_id bigint default null,
     sources bigint[] default null, embedder text default null, links jsonb default null
 ) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _unit constant halfvec := memdb._unit_vector(embedding);

@@ -3,7 +3,7 @@
 create or replace function memdb._remember_many(
     scope text, cards text, embeddings real[] default null, embedder text default null, deferred boolean default false
 ) returns table (outcome text, card memdb.card, superseded memdb.card)
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now timestamptz := memdb._lock(scope);

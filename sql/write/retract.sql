@@ -1,7 +1,7 @@
 create or replace function memdb.retract(
     scope text, card_id bigint, at timestamptz default null, reason text default null, idempotency_key text default null
 ) returns bigint
-language plpgsql set search_path from current
+language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _now constant timestamptz := memdb._lock(scope);

@@ -104,6 +104,18 @@ def test_plans_keep_their_indexes_call_after_call(connection, mem, query, option
     assert connection.execute("show hnsw.iterative_scan").fetchone() == ("off",)
 
 
+def test_a_tenant_gets_the_indexes_that_the_owner_does(url, guest, sql):
+    sql.execute("select memdb.grant_access(%s, 'acme', 'write')", [guest.role])
+    with psycopg.connect(guest.url) as connection:
+        mem = memdb.connect(connection, embedder=None).scope("acme")
+        for vector in QUERIES[:8]:
+            pages, _, scanned = work(connection, lambda vector=vector: mem.search('"word107"', embedding=vector))
+            assert scanned >= {"live_graph", "postings_pkey", "texts_by_trigram"}
+            assert not scanned & {"cards", "events", "spans", "postings", "texts", "vectors"}
+            assert pages < 2500
+        assert work(connection, lambda: mem.remember("new", key="k7", embedding=QUERIES[0])).rows < 1000
+
+
 def test_a_small_scope_pays_nothing_for_a_large_neighbour(connection):
     small = memdb.connect(connection, embedder=None).scope("small")
     pages, _, scanned = work(connection, lambda: small.search("few common", embedding=QUERIES[0]))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from memdb.client import bridge, embedding, statements
+from memdb.client.aio import limits
 from memdb.client.aio.store import AsyncStore
 from memdb.client.arguments import as_text
 from memdb.client.options import Pin
@@ -41,7 +42,8 @@ class AsyncScopeBase:
         """The arguments that bring a text's vector to SQL."""
         if not (embedder := self._store.embedder):
             return {"embedding": given}
-        [vector] = await bridge.async_blocking(embedding.document_vectors, embedder, [as_text(name, text)], [given])
+        await limits.check_text(self._store, as_text(name, text))
+        [vector] = await bridge.async_blocking(embedding.document_vectors, embedder, [text], [given])
         return {"embedding": vector, "embedder": embedder.name}
 
     async def _change(self, function: str, **arguments: object) -> int:

@@ -15,7 +15,7 @@ from memdb.client.aio.sources import AsyncPoolSource, borrow, joins_transactions
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
-from memdb.client.options import Pin, SearchOptions
+from memdb.client.options import Level, Pin, SearchOptions
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
 from memdb.results import Hit, Preflight, ScopeSummary
@@ -148,6 +148,14 @@ class AsyncDatabase:
             await runner.all(statements.script(script))
 
         await self._store.run(upgrade)
+
+    async def grant_access(self, role: str, scope: str | None, level: Level = "read") -> None:
+        """Set an existing role's access to a scope or, with None, to all. Each level includes those before it."""
+        await self._store.all(statements.scalar("grant_access", role=role, scope=scope, level=level))
+
+    async def revoke_access(self, role: str, scope: str | None, level: Level = "read") -> None:
+        """Take a level of access, and those above it, from a role: to a scope or, with None, to every one."""
+        await self._store.all(statements.scalar("revoke_access", role=role, scope=scope, level=level))
 
     async def maintain(self, *, quantize: bool | None = None) -> int:
         """Bring the indexes into their best shape, while reads and writes go on. Returns how many vectors it moved.

@@ -8,7 +8,7 @@ from memdb.client import bridge, embedding, statements
 from memdb.client.aio.scope import AsyncScope
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.options import Pin
-from memdb.errors import MemdbError, ReadOnlyError, SchemaError
+from memdb.errors import AccessDeniedError, MemdbError, ReadOnlyError, SchemaError
 from memdb.results import Check, Preflight
 from memdb.schema import revision
 
@@ -129,6 +129,8 @@ async def _canary(store: AsyncStore) -> Finding:
         scope = AsyncScope(rehearsal, f"preflight-{uuid.uuid4()}", Pin())
         try:
             card = await scope.remember(CANARY, embedding=vector)
+        except AccessDeniedError:
+            return "not run: the role may not write to a new scope", None
         except ReadOnlyError:
             return "not run: the connection is read-only", "Run preflight on the primary too."
         found = {

@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from memdb.client import bridge, embedding, statements
+from memdb.client.aio import limits
 from memdb.client.aio.store import AsyncStore
 from memdb.client.arguments import as_integer, as_text
 from memdb.client.options import Pin, SearchOptions, chosen_threshold
@@ -33,6 +34,7 @@ _HOLDS_ANYTHING = "select exists (select from memdb.effective(:scope, :as_of, :m
 async def search_arguments(store: AsyncStore, pin: Pin, query: str, options: SearchOptions) -> dict[str, Any]:
     """What `memdb.search` takes after the scope, with the pin applied and the query embedded."""
     arguments = {"query": as_text("query", query), **pin.applied_to(options)}
+    await limits.check_query(store, query)
     given = arguments.get("embedding")
     if store.embedder and (given is not None or (query.strip() and "vector" in arguments.get("channels", ["vector"]))):
         arguments["embedding"] = await bridge.async_blocking(embedding.query_vector, store.embedder, query, given)

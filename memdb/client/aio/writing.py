@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from memdb.client import bridge, drafts, embedding, statements
+from memdb.client.aio import limits
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import located, located_in_batch
@@ -28,6 +29,7 @@ async def remember_all(
             if not isinstance(card, Mapping):
                 raise InvalidInputError(f"a card must be a dict, not {type(card).__name__}")
             texts.append(as_text("text", card.get("text")))
+            await limits.check_text(store, texts[-1])
             given.append(card)
 
     await store.require_schema()
@@ -57,8 +59,8 @@ async def fill_vectors(store: AsyncStore, scope: str, progress: Callable[[int], 
     if store.embedder is None:
         raise InvalidInputError("there is no embedder to make vectors with", "Connect with one, or set MEMDB_EMBEDDER.")
     filled = after = 0
-    page = "select id, text from memdb._unembedded(:scope, :after) limit :k"
-    while cards := await store.all(statements.select(page, tuple, scope=scope, after=after, k=EMBED_BATCH)):
+    page = "select id, text from memdb._unembedded(:scope, :after, :most)"
+    while cards := await store.all(statements.select(page, tuple, scope=scope, after=after, most=EMBED_BATCH)):
         ids, texts = [card[0] for card in cards], [card[1] for card in cards]
         vectors = await bridge.async_blocking(embedding.document_vectors, store.embedder, texts, [None] * len(texts))
         flat = [number for vector in vectors for number in vector]

@@ -7,6 +7,7 @@ from typing import Any
 from memdb.client import bridge, embedding, statements
 from memdb.client.arguments import as_text
 from memdb.client.options import Pin
+from memdb.client.sync import limits
 from memdb.client.sync.store import Store
 from memdb.embedders.protocol import Vector
 from memdb.errors import ReadOnlyError
@@ -42,7 +43,8 @@ class ScopeBase:
         """The arguments that bring a text's vector to SQL."""
         if not (embedder := self._store.embedder):
             return {"embedding": given}
-        [vector] = bridge.blocking(embedding.document_vectors, embedder, [as_text(name, text)], [given])
+        limits.check_text(self._store, as_text(name, text))
+        [vector] = bridge.blocking(embedding.document_vectors, embedder, [text], [given])
         return {"embedding": vector, "embedder": embedder.name}
 
     def _change(self, function: str, **arguments: object) -> int:

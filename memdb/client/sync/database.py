@@ -9,7 +9,7 @@ from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
-from memdb.client.options import Pin, SearchOptions
+from memdb.client.options import Level, Pin, SearchOptions
 from memdb.client.sync import preflight, upkeep
 from memdb.client.sync.chores import Chores, Sleeper, Uses
 from memdb.client.sync.replica import Replica
@@ -149,6 +149,14 @@ class Database:
             runner.all(statements.script(script))
 
         self._store.run(upgrade)
+
+    def grant_access(self, role: str, scope: str | None, level: Level = "read") -> None:
+        """Set an existing role's access to a scope or, with None, to all. Each level includes those before it."""
+        self._store.all(statements.scalar("grant_access", role=role, scope=scope, level=level))
+
+    def revoke_access(self, role: str, scope: str | None, level: Level = "read") -> None:
+        """Take a level of access, and those above it, from a role: to a scope or, with None, to every one."""
+        self._store.all(statements.scalar("revoke_access", role=role, scope=scope, level=level))
 
     def maintain(self, *, quantize: bool | None = None) -> int:
         """Bring the indexes into their best shape, while reads and writes go on. Returns how many vectors it moved.

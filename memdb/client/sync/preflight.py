@@ -9,7 +9,7 @@ from memdb.client import bridge, embedding, statements
 from memdb.client.options import Pin
 from memdb.client.sync.scope import Scope
 from memdb.client.sync.store import Runner, Store
-from memdb.errors import MemdbError, ReadOnlyError, SchemaError
+from memdb.errors import AccessDeniedError, MemdbError, ReadOnlyError, SchemaError
 from memdb.results import Check, Preflight
 from memdb.schema import revision
 
@@ -130,6 +130,8 @@ def _canary(store: Store) -> Finding:
         scope = Scope(rehearsal, f"preflight-{uuid.uuid4()}", Pin())
         try:
             card = scope.remember(CANARY, embedding=vector)
+        except AccessDeniedError:
+            return "not run: the role may not write to a new scope", None
         except ReadOnlyError:
             return "not run: the connection is read-only", "Run preflight on the primary too."
         found = {

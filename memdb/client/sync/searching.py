@@ -9,6 +9,7 @@ from memdb.client import bridge, embedding, statements
 from memdb.client.arguments import as_integer, as_text
 from memdb.client.options import Pin, SearchOptions, chosen_threshold
 from memdb.client.reranking import RERANK_DEPTH, reranked
+from memdb.client.sync import limits
 from memdb.client.sync.store import Store
 from memdb.judges import Judge, Panel
 from memdb.judges.panel import as_panel
@@ -34,6 +35,7 @@ _HOLDS_ANYTHING = "select exists (select from memdb.effective(:scope, :as_of, :m
 def search_arguments(store: Store, pin: Pin, query: str, options: SearchOptions) -> dict[str, Any]:
     """What `memdb.search` takes after the scope, with the pin applied and the query embedded."""
     arguments = {"query": as_text("query", query), **pin.applied_to(options)}
+    limits.check_query(store, query)
     given = arguments.get("embedding")
     if store.embedder and (given is not None or (query.strip() and "vector" in arguments.get("channels", ["vector"]))):
         arguments["embedding"] = bridge.blocking(embedding.query_vector, store.embedder, query, given)

@@ -8,6 +8,7 @@ from typing import Any
 from memdb.client import bridge, drafts, embedding, statements
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import located, located_in_batch
+from memdb.client.sync import limits
 from memdb.client.sync.store import Runner, Store
 from memdb.errors import InvalidInputError
 from memdb.results import Remembered
@@ -29,6 +30,7 @@ def remember_all(
             if not isinstance(card, Mapping):
                 raise InvalidInputError(f"a card must be a dict, not {type(card).__name__}")
             texts.append(as_text("text", card.get("text")))
+            limits.check_text(store, texts[-1])
             given.append(card)
 
     store.require_schema()
@@ -58,8 +60,8 @@ def fill_vectors(store: Store, scope: str, progress: Callable[[int], object] | N
     if store.embedder is None:
         raise InvalidInputError("there is no embedder to make vectors with", "Connect with one, or set MEMDB_EMBEDDER.")
     filled = after = 0
-    page = "select id, text from memdb._unembedded(:scope, :after) limit :k"
-    while cards := store.all(statements.select(page, tuple, scope=scope, after=after, k=EMBED_BATCH)):
+    page = "select id, text from memdb._unembedded(:scope, :after, :most)"
+    while cards := store.all(statements.select(page, tuple, scope=scope, after=after, most=EMBED_BATCH)):
         ids, texts = [card[0] for card in cards], [card[1] for card in cards]
         vectors = bridge.blocking(embedding.document_vectors, store.embedder, texts, [None] * len(texts))
         flat = [number for vector in vectors for number in vector]

@@ -19,7 +19,7 @@ create table memdb.events (
     facts       bigint not null,  -- keys and unkeyed cards so far: the scope's size under any pin, in one probe
     has_threads boolean not null,
     type        text not null,
-    recorded_by text not null default session_user,
+    recorded_by text not null,
     primary key (scope, id)
 );
 create index events_by_id on memdb.events (id) where facts >= 0;
