@@ -1,70 +1,225 @@
-"""Commands that move a scope to and from a file."""
+"""Commands that move memories to and from files."""
 
+import codecs
 import sys
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
 import memdb
 from memdb.cli.admin import embed_with_progress
-from memdb.cli.options import Json, ScopeName, Url
-from memdb.cli.output import progress_bar, say, side_console, to_json
-from memdb.transfer.dump import dump
-from memdb.transfer.jsonl import read_jsonl
-from memdb.transfer.load import load
+from memdb.cli.options import Json, Url
+from memdb.cli.output import escaped_json, progress_bar, say, side_console, styled, to_json
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from memdb.transfer.records import Bad, Summary
+    from memdb.transfer.source import Source
+
+OneScope = Annotated[str | None, typer.Option("--scope", "-s", help="Whose memory.", show_default="default")]
+_FORMATS = "csv, json, jsonl, memdb, claude-code, chatgpt, telegram, mem0 or mcp-memory"
+_SKIPPED_IN_JSON = 1000
 
 
 def import_(
-    file: Annotated[Path, typer.Argument(help="JSON Lines, or - for standard input.", allow_dash=True)],
-    scope: ScopeName = "default",
+    files: Annotated[list[Path], typer.Argument(help="Files, folders or zips; - is standard input.", allow_dash=True)],
+    scope: OneScope = None,
+    all_scopes: Annotated[
+        bool, typer.Option("--all-scopes", help="Restore an export under its scopes' names.")
+    ] = False,
+    format_: Annotated[str | None, typer.Option("--format", help=f"{_FORMATS}. Default: by content.")] = None,
+    column: Annotated[list[str] | None, typer.Option(help="Where a field is, as in text=Note. Repeat it.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="As in windows-1251. Default: by content.")] = None,
+    timezone: Annotated[str, typer.Option(help="Of times that name none, as in Europe/Moscow or +03:00.")] = "UTC",
+    date_order: Annotated[str | None, typer.Option(help="For dates like 01/02/2024: dmy, mdy or ymd.")] = None,
+    with_tools: Annotated[bool, typer.Option("--with-tools", help="Keep tool calls and subagents too.")] = False,
+    skip_bad: Annotated[bool, typer.Option("--skip-bad", help="List bad records, and import the rest.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and count, but keep nothing.")] = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
-    """Load facts, conversations or an export: all of the file or nothing. Running it again adds no duplicates."""
+    """Load tables, JSON, chats or an export: all of it or nothing. Running it again adds no duplicates."""
+    from memdb.transfer.dates import ORDERS
+    from memdb.transfer.load import load
+    from memdb.transfer.readers import READERS
+    from memdb.transfer.records import Settings, Summary
+    from memdb.transfer.source import sources_at
+
+    settings = Settings(
+        format=_choice("--format", "csv" if format_ == "tsv" else format_, READERS),
+        encoding=_encoding(encoding),
+        columns=_columns(column or []),
+        timezone=_zone(timezone),
+        date_order=_choice("--date-order", date_order, ORDERS),
+        with_tools=with_tools,
+        all_scopes=all_scopes,
+    )
+    target, summary, skipped = _scope(scope, all_scopes), Summary(), list[dict[str, str]]()
+
+    def skip(bad: "Bad") -> None:
+        side_console.print(styled(("skipped ", "yellow"), f"{bad.place}: {bad.error.message}"), soft_wrap=True)
+        if len(skipped) < _SKIPPED_IN_JSON:
+            skipped.append({"place": _storable(bad.place), "error": _storable(bad.error.message)})
+
     with ExitStack() as stack:
-        piped = str(file) == "-"
-        stream = sys.stdin.buffer if piped else stack.enter_context(file.open("rb"))
+        sources = [source for file in files for source in sources_at(file, stack, summary)]
         db = stack.enter_context(memdb.connect(url))
-        if db.embedder:
-            db.embedder.embed_query("memdb")  # A model that cannot run should fail before anything is written.
-        with memdb.connect(url, embedder=None) as text_only, progress_bar() as progress:
-            if not piped and file.is_file():
-                stream = progress.wrap_file(stream, file.stat().st_size, description="Importing")
-            loaded = load(text_only, scope, read_jsonl(stream, "standard input" if piped else str(file)))
-        embedded = embed_with_progress(db, scope) if db.embedder else 0
-    counts = {name: loaded.outcomes[name] for name in ("created", "superseded", "unchanged")} | loaded.outcomes
+        with progress_bar() as progress:
+            tracked = _tracked(sources, progress)
+            scopes = load(db, target, tracked, settings, summary, skip=skip if skip_bad else None, dry_run=dry_run)
+        embedded = sum(embed_with_progress(db, name) for name in scopes) if db.embedder and not dry_run else 0
+    counts = {name: summary.outcomes[name] for name in ("created", "superseded", "unchanged")} | summary.outcomes
     if as_json:
-        print(to_json({**counts, "embedded": embedded, "moved_to_metadata": sorted(loaded.moved_to_metadata)}))
-        return
-    say(", ".join(f"{count} {name}" for name, count in counts.items()))
-    if loaded.moved_to_metadata:
-        say((f"kept as metadata: {', '.join(sorted(loaded.moved_to_metadata))}", "yellow"))
+        details = {
+            "embedded": embedded,
+            "dry_run": dry_run,
+            "scopes": scopes,
+            "formats": summary.formats,
+            "left_out": +summary.left_out,
+            "changed": +summary.changed,
+            "notes": sorted(map(_storable, summary.notes)),
+            "moved_to_metadata": sorted(map(_storable, summary.moved_to_metadata)),
+            "bad_records": skipped,
+        }
+        print(to_json(counts | details))
+    else:
+        where = f", in {len(scopes)} scopes" if all_scopes and len(scopes) != 1 else ""
+        say(", ".join(f"{count} {name}" for name, count in counts.items()), where)
+        _show_details(summary, dry_run)
+
+
+def _show_details(summary: "Summary", dry_run: bool) -> None:
+    if summary.formats:
+        say((f"read as {', '.join(summary.formats)}", "dim"))
+    if names := sorted(summary.moved_to_metadata):
+        say((f"kept as metadata: {', '.join(names)}", "yellow"))
+    for label, counts in (("left out", summary.left_out), ("changed", summary.changed)):
+        for what, count in (+counts).most_common():
+            say((f"{label}: {what}: {count}", "yellow"))
+    for note in sorted(summary.notes):
+        say((f"note: {note}", "yellow"))
+    if dry_run:
+        say(("a dry run: nothing was kept", "bold"))
+
+
+def _tracked(sources: list["Source"], progress: "Progress") -> Iterator["Source"]:
+    task, done = progress.add_task("Importing", total=sum(source.size for source in sources)), 0
+    for source in sources:
+        source.on_read = lambda position: progress.update(task, completed=done + position)  # noqa: B023
+        yield source
+        done += source.size
 
 
 def export(
-    file: Annotated[Path, typer.Argument(help="Where to write. Default: standard output.", allow_dash=True)] = Path(
-        "-"
-    ),
-    scope: ScopeName = "default",
+    file: Annotated[Path | None, typer.Argument(help="Default: standard output.", allow_dash=True)] = None,
+    scope: OneScope = None,
+    all_scopes: Annotated[bool, typer.Option("--all-scopes", help="Every scope that you may read.")] = False,
+    format_: Annotated[
+        str | None,
+        typer.Option("--format", help="memdb, or csv for the cards that hold. Default: csv for a .csv file."),
+    ] = None,
+    as_of: Annotated[str | None, typer.Option(help="For csv: the cards that held at this time.")] = None,
+    vectors: Annotated[bool, typer.Option(help="Without them the file is far smaller, and import embeds anew.")] = True,
     url: Url = None,
 ) -> None:
-    """Write a scope's cards and tombstones as JSON Lines, which import reads back."""
+    """Write a scope's whole history as JSON Lines, or the cards that hold as CSV. Import reads both back."""
+    from memdb.transfer.dump import dump
+    from memdb.transfer.spreadsheet import table_lines
+
+    name, file = _scope(scope, all_scopes), None if str(file) == "-" else file
+    by_name = "csv" if file and file.suffix.lower() == ".csv" else "memdb"
+    is_table = (_choice("--format", format_, ("memdb", "csv")) or by_name) == "csv"
+    if is_table and all_scopes:
+        raise typer.BadParameter("a table holds one scope", param_hint="--all-scopes")
+    if as_of and not is_table:
+        raise typer.BadParameter("it goes with --format csv: an export holds all times", param_hint="--as-of")
+
     with memdb.connect(url, embedder=None) as db:
-        lines = (f"{to_json(record)}\n".encode() for record in dump(db, scope))
-        if str(file) == "-":
-            sys.stdout.buffer.writelines(lines)
+        if not all_scopes and db.scope(name).head() == 0:
+            side_console.print(styled((f"scope {name!r} is empty: see --scope and --all-scopes", "yellow")))
+        if is_table:
+            lines = table_lines(db.scope(name).effective(as_of=as_of))
+        else:
+            lines = (f"{escaped_json(line)}\n" for line in dump(db, None if all_scopes else name, vectors))
+        if file is None:
+            if sys.stdout.isatty():  # CSV has no escapes for what would drive a terminal.
+                lines = (f"{styled(line.rstrip()).plain}\n" for line in lines) if is_table else lines
+            sys.stdout.buffer.writelines(line.encode() for line in lines)
             sys.stdout.flush()
             return
-        # Written aside and then renamed, so that a failure leaves an earlier export whole.
-        draft = file.with_name(f"{file.name}.partial") if file.is_file() or not file.exists() else file
-        try:
-            with draft.open("wb") as output, progress_bar() as progress:
-                count = sum(output.write(line) > 0 for line in progress.track(lines, description="Exporting"))
-            if draft != file:
-                draft.replace(file)
-        finally:
-            if draft != file:
-                draft.unlink(missing_ok=True)
-    side_console.print(f"records written: {count}")
+        with _replacing(file) as output, progress_bar() as progress:
+            count = sum(output.write(line.encode()) > 0 for line in progress.track(lines, description="Exporting"))
+    side_console.print(f"cards written: {count - 1}" if is_table else f"lines written: {count}")
+
+
+@contextmanager
+def _replacing(file: Path) -> Iterator[BinaryIO]:
+    """Written aside and then renamed, so that a failure leaves an earlier export whole."""
+    if file.exists() and not file.is_file():
+        with file.open("wb") as output:
+            yield output
+        return
+    file = file.resolve()
+    draft = file.with_name(f"{file.name}.partial")
+    try:
+        with draft.open("wb") as output:
+            if file.exists():
+                draft.chmod(file.stat().st_mode)
+            yield output
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _scope(scope: str | None, all_scopes: bool) -> str:
+    if all_scopes and scope is not None:
+        raise typer.BadParameter("give it or --scope, not both", param_hint="--all-scopes")
+    return "default" if scope is None else scope
+
+
+def _choice(option: str, given: str | None, choices: Iterable[str]) -> str | None:
+    if given is not None and given not in choices:
+        raise typer.BadParameter(f"give one of {', '.join(choices)}", param_hint=option)
+    return given
+
+
+def _columns(pairs: list[str]) -> dict[str, str]:
+    from memdb.transfer.fields import FIELDS
+
+    columns: dict[str, str] = {}
+    for field, equals, name in (pair.partition("=") for pair in pairs):
+        if not equals or field not in FIELDS:
+            raise typer.BadParameter(f"give FIELD=NAME, with one of {', '.join(FIELDS)}", param_hint="--column")
+        if field in columns or (name and name in columns.values()):
+            raise typer.BadParameter(f"{field}={name} repeats a field or a name", param_hint="--column")
+        columns[field] = name
+    return columns
+
+
+def _encoding(name: str | None) -> str | None:
+    try:
+        "a".encode(name or "utf-8")
+    except LookupError:
+        raise typer.BadParameter(f"there is no encoding {name!r}", param_hint="--encoding") from None
+    return name and codecs.lookup(name).name
+
+
+def _zone(name: str) -> tzinfo:
+    from zoneinfo import ZoneInfo
+
+    try:
+        if name.upper() == "UTC":
+            return UTC
+        return datetime.strptime(name, "%z").tzinfo or UTC if name.startswith(("+", "-")) else ZoneInfo(name)
+    except (ValueError, LookupError, OSError):
+        raise typer.BadParameter("give a name like Europe/Moscow, or +03:00", param_hint="--timezone") from None
+
+
+def _storable(text: str) -> str:
+    """A file's name, or a field's, may hold bytes that are not text."""
+    return text.encode(errors="replace").decode()

@@ -34,7 +34,10 @@ def to_json(data: Any) -> str:
             return value.astimezone(UTC).isoformat()
         return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
 
-    encoded = json.dumps(data, ensure_ascii=False, default=plain)
+    return escaped_json(json.dumps(data, ensure_ascii=False, default=plain))
+
+
+def escaped_json(encoded: str) -> str:
     # JSON leaves these raw, but terminals obey some, and some readers split lines at others.
     return re.sub("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]", lambda found: f"\\u{ord(found[0]):04x}", encoded)
 

@@ -120,16 +120,16 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
-    ("text", as_text): "scope text key kind thread idempotency_key reason query prefix embedder cards type summary",
+    ("text", as_text): "lines scope text key kind thread idempotency_key reason query prefix embedder cards type summary",
     ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
     ("bigint", as_integer): "max_event_id after most",
     ("bigint", as_id): "card_id expected_id to_id goal",
     ("integer", as_integer): "k max_events dimensions size depth",
     ("double precision", as_number): "importance expand threshold weight reward prefer_valence",
-    ("boolean", as_flag): "exact_scan read_time deferred patient quantize",
-    ("jsonb", as_json): "value metadata settings",
+    ("boolean", as_flag): "vectors exact_scan read_time deferred patient quantize",
+    ("jsonb", as_json): "new_ids value metadata settings",
     ("jsonb", as_links): "links",
-    ("text[]", list_of(as_text)): "tags kinds channels scopes types",
+    ("text[]", list_of(as_text)): "idempotency_keys tags kinds channels scopes types",
     ("bigint[]", list_of(as_id)): "sources card_ids",
     ("bigint[]", list_of(as_integer)): "max_event_ids",
     ("real[]", as_floats): "embedding embeddings",

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,9 @@ from typing import Any
 from memdb.client.arguments import Time, as_flag, as_integer, as_text, as_time, list_of
 from memdb.client.failures import located
 from memdb.errors import InvalidInputError
-from memdb.transfer.jsonl import read_jsonl
+from memdb.transfer.json_text import json_lines
+from memdb.transfer.records import Bad
+from memdb.transfer.source import one_source
 
 
 @dataclass(frozen=True)
@@ -30,13 +33,15 @@ class Question:
 
 def read_questions(path: str | os.PathLike[str]) -> list[Question]:
     questions = []
-    try:
-        stream = Path(path).open("rb")  # noqa: SIM115
-    except OSError as error:
-        raise InvalidInputError(f"{path}: {error.strerror}") from error
-    with stream:
-        for record in read_jsonl(stream, os.fspath(path)):
+    with ExitStack() as stack:
+        try:
+            records = list(json_lines(one_source(Path(path), stack)))
+        except OSError as error:
+            raise InvalidInputError(f"{path}: {error.strerror}") from error
+        for record in records:
             with located(record.place):
+                if isinstance(record, Bad):
+                    raise record.error
                 questions.append(_question({name: value for name, value in record.fields.items() if value is not None}))
     return questions
 

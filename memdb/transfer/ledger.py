@@ -1,4 +1,4 @@
-"""What an import has to recall about earlier records. It spills to a temporary file, so memory stays flat."""
+"""What an import has to recall about a file's earlier records. It spills to disk, so memory stays flat."""
 
 import sqlite3
 
@@ -11,6 +11,10 @@ class Ledger:
 
     def close(self) -> None:
         self._db.close()
+
+    def clear(self) -> None:
+        self._db.execute("delete from occurrences")
+        self._db.execute("delete from ids")
 
     def occurrence(self, digest: bytes) -> int:
         """Count a record, and tell how many like it there have been."""

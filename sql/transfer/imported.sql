@@ -1,0 +1,28 @@
+-- What an import looks up before it writes.
+
+-- For each idempotency key in turn, the card that it wrote: nulls for a new key, and no text for an erased card.
+create or replace function memdb._imported(scope text, idempotency_keys text[]) returns table (id bigint, text text)
+language plpgsql stable set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+begin
+    perform memdb._clock(scope, null, null);
+    return query
+    select r.event_id, (memdb._card(scope, r.event_id)).text
+    from unnest(idempotency_keys) with ordinality given (key, place)
+    left join lateral (
+        select r.event_id from memdb.receipts r where r.scope = _imported.scope and r.key_hash = memdb._hash(given.key) limit 1
+    ) r on true
+    order by given.place;
+end
+$$;
+
+-- Those of these cards that exist, whether or not they hold. An erased one has only its id and times.
+create or replace function memdb._cards_ever(scope text, card_ids bigint[]) returns setof memdb.card
+language plpgsql stable set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+begin
+    perform memdb._clock(scope, null, null);
+    return query
+    select c.* from unnest(card_ids) wanted (id), memdb._card(scope, wanted.id) c where c.id is not null;
+end
+$$;
