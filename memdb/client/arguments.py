@@ -120,7 +120,10 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
-    ("text", as_text): "lines scope text key kind thread idempotency_key reason query prefix embedder cards type summary",
+    (
+        "text",
+        as_text,
+    ): "lines scope text key kind thread idempotency_key reason query prefix embedder cards type summary",
     ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
     ("bigint", as_integer): "max_event_id after most",
     ("bigint", as_id): "card_id expected_id to_id goal",

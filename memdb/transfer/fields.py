@@ -23,6 +23,7 @@ _RUSSIAN = {
     "теги": "tags",
     "важность": "importance",
 }
+_DATE_NAMES = {"date", "дата", "time", "timestamp", "created_at", "at"}
 _TURN_FIELDS = {"role": "speaker", "content": "text", "at": "valid_from"}
 
 
@@ -106,6 +107,8 @@ class Cards:
             if isinstance(card["text"], str) and not card["text"].strip():
                 self._summary.left_out["empty messages"] += 1
                 return None
+            if isinstance(card["speaker"], str):
+                card["speaker"] = card["speaker"].strip()
             card = message_as_card(card)
         if "text" not in card:
             raise InvalidInputError("text is empty", "Fill it in, or leave such records out with --skip-bad.")
@@ -117,6 +120,8 @@ class Cards:
                 raise InvalidInputError(f"{clash[0]} is both a field and a part of metadata", "Rename one of them.")
             card["metadata"] = extra | metadata
             self._summary.moved_to_metadata.update(extra)
+            if "valid_from" not in card and (dated := _DATE_NAMES.intersection(extra)):
+                self._summary.notes.add(f"cards with no valid_from date from now: see --column valid_from={min(dated)}")
         return card
 
     def _spoken(self, content: object) -> object:

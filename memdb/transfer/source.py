@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
@@ -33,6 +33,7 @@ class Source:
     size: int
     opener: Callable[[], IO[bytes]]
     encoding: str | None = None
+    is_one_of_many: bool = False
     on_read: Callable[[int], object] = lambda position: None
 
     @contextmanager
@@ -130,7 +131,7 @@ def _wanted(name: str, files: list[Source], summary: Summary) -> list[Source]:
     for pattern in _WANTED:
         if chosen := [file for file in files if re.fullmatch(pattern, Path(file.name).name, re.I)]:
             summary.left_out["other files of the folder or archive"] += len(files) - len(chosen)
-            return sorted(chosen, key=lambda file: file.name)
+            return [replace(file, is_one_of_many=True) for file in sorted(chosen, key=lambda file: file.name)]
     raise UnreadableFileError(f"{name} holds no JSON, JSON Lines, CSV or TSV file", "Name the file itself.")
 
 

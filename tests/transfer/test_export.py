@@ -194,6 +194,7 @@ def test_a_damaged_export_is_refused_even_when_skipping(db, mem, imported):
         (file[:-60], "cut short"),
         ("".join(lines[:3] + lines[4:]), "written with 3 events, and has 2"),
         ("".join(lines[2:]), "no header"),
+        ([json.loads(line) for line in lines], "no header"),
         (file.replace('"memdb_export": 1', '"memdb_export": 2'), "format 2, and this memdb reads format 1"),
         (exported(db, None), "--all-scopes"),
     ]

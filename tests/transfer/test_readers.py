@@ -32,7 +32,6 @@ def test_json_in_any_layout(read):
     ]
     for layout in layouts:
         assert read(layout).cards == expected.cards, layout
-    assert read("").left_out == {"empty files": 1}
 
 
 def test_bad_json_is_named_by_its_line(read):

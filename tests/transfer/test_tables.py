@@ -19,7 +19,7 @@ RUSSIAN = """Факты;;;;;;\r
 """
 AMERICAN = """sep=,
 "due","amount","tags","importance","validFrom","key","text"
-"7/2/2024","1200.50","work","80%","6/1/2024","ivan/job","Иван работает директором, с июня"
+"7/2/2024","1,200.50","work","80%","6/1/2024","ivan/job","Иван работает директором, с июня"
 "","3.0","","","11/20/2023 9:30 AM","anna/city","Анна живёт в Москве"
 """
 
@@ -114,6 +114,7 @@ def test_columns_can_be_named(read):
     [card] = read(table, columns={"text": "заметка", "speaker": "Автор", "valid_from": "Когда", "sources": ""}).cards
     assert (card["text"], card["valid_from"]) == ("Анна: Привет", utc(2024, 6, 1))
     assert card["metadata"] == {"text": "draft", "sources": "wiki", "speaker": "Анна"}
+    assert "--column valid_from=date" in read("text,Date\na,2024-06-01\n").notes
     assert read("text\nOne column, no quotes; none\n").texts == ["One column, no quotes; none"]
 
 
@@ -129,6 +130,9 @@ def test_a_broken_row_is_named(read):
     [
         ('text,key\n"open,a\nb,c\n', {}, "line 2: a quote is not closed"),
         ("note,key\na,b\n", {}, "no column 'text', only 'note, key'"),
+        ("id,type,body\n1,text,hello\n2,photo,\n", {}, "no column 'text', only 'id, type, body'"),
+        (" \n", {}, "is empty"),
+        ('```json\n[{"text": "a"}]\n```', {}, "line 1: not JSON"),
         ("text,key\na,b\n", {"columns": {"key": "id"}}, "no column 'id'"),
         ('{"text": "a"}', {"columns": {"key": "id"}}, "no field 'id'"),
         ("text,key,Key\na,b,c\n", {}, "two columns are named 'key'"),

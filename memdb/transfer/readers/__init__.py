@@ -43,6 +43,8 @@ _OWN_RECORDS = ("json", "jsonl", "csv")
 def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry | Exported | Bad]:
     source.encoding = settings.encoding
     sample = Sample(source)
+    if not sample.text and not source.is_one_of_many:
+        raise UnreadableFileError(f"{source.name} is empty", "If a program wrote it, see whether that failed.")
     if not sample.text:
         summary.left_out["empty files"] += 1
         return

@@ -14,10 +14,15 @@ VERSION = 1
 
 
 def recognises(sample: Sample) -> bool:
-    """Also without its header, since as plain records its retracted cards would hold again."""
-    return any(
-        HEADER in line or (line.get("event") in ("card", "retract", "forget") and {"id", "recorded_at"} <= line.keys())
-        for line in sample.objects
+    """Also if it is damaged, since as plain records its retracted cards would hold again."""
+    return (
+        sample.has("", HEADER)
+        or sample.has("*.", HEADER)
+        or any(
+            HEADER in line
+            or (line.get("event") in ("card", "retract", "forget") and {"id", "recorded_at"} <= line.keys())
+            for line in sample.objects
+        )
     )
 
 

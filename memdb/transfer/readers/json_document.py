@@ -1,5 +1,6 @@
 """A user's own records in a JSON list, which an object may wrap, or as objects that span several lines."""
 
+import re
 from collections.abc import Iterator
 
 from memdb.transfer.fields import Cards, meanings
@@ -12,8 +13,8 @@ _WRAPPERS = ("cards", "facts", "memories", "messages", "records", "items", "resu
 
 
 def recognises(sample: Sample) -> bool:
-    first_line = sample.text.partition("\n")[0].rstrip()
-    spans_lines = first_line.startswith("{") and not sample.objects and "\n" in sample.text.rstrip()
+    # A comment or a code fence above it is an error, but one to be told as JSON's.
+    spans_lines = not sample.objects and bool(re.match(r"\{.*\n\s*\S|(//|```).*\n\s*[\[{]", sample.text))
     return sample.is_list or spans_lines or bool(_wrapper(sample, Settings()))
 
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Context, Decimal
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from memdb.client.arguments import as_json
@@ -28,6 +28,7 @@ _FAILED_FORMULA = re.compile(
     r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|Н/Д|ССЫЛКА!|ЗНАЧ!|ИМЯ\?|ДЕЛ/0!|ЧИСЛО!|ПУСТО!)"
 )
 _DECIMAL = re.compile(r"-?\d+([.,]\d+)?([eE][+-]?\d{1,3})?")
+_GROUPING = re.compile(r"(?<=\d)(\s(?=\d{3}\b)|,(?=[\d,]+\.\d+$)|\.(?=[\d.]+,\d+$))")
 _COMMA_DECIMAL = re.compile(r"-?\d+,\d+")
 _THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -60,9 +61,11 @@ def _header(source: Source, settings: Settings) -> _Header:
     for separator in _SEPARATORS:
         with source.text(newline="") as text, suppress(csv.Error):
             rows = csv.reader(islice(text, 4 * _ROWS_ABOVE), delimiter=separator, skipinitialspace=True)
-            for row in islice(rows, _ROWS_ABOVE):
+            for above, row in pairwise(chain([list[str]()], islice(rows, _ROWS_ABOVE))):
                 fields = meanings(tuple(cell.strip('\ufeff"') for cell in row), settings)
-                widest = max(widest, row, key=lambda cells: len([cell for cell in cells if cell]))
+                widest = max(widest, row, key=_filled)
+                if len(fields) == 1 and _filled(above) >= max(_filled(row), 2):
+                    continue  # One of many like rows, with a cell that happens to say "text".
                 if "text" in fields and len(fields) > most:
                     best, most = _Header(separator, rows.line_num, row), len(fields)
     if best is None:
@@ -184,6 +187,10 @@ class _Table:
         return any(_COMMA_DECIMAL.fullmatch(cell) and not _THOUSANDS.fullmatch(cell) for cell in cells)
 
 
+def _filled(cells: list[str]) -> int:
+    return len([cell for cell in cells if cell])
+
+
 def _column_name(cell: str) -> str:
     return re.sub(r"\s+", "_", _tidy(cell.strip('\ufeff"'))).lower()
 
@@ -198,6 +205,8 @@ def _integer(cell: str) -> int | None:
 
 def _loosely(cell: str) -> str:
     """A spreadsheet respells the numbers and dates of any column when it saves. The row is still the same."""
-    if _DECIMAL.fullmatch(number := re.sub(r"(?<=\d)\s(?=\d{3}\b)", "", cell)):
+    if len(cell) > 40:
+        return cell
+    if _DECIMAL.fullmatch(number := _GROUPING.sub("", cell)):
         return format(Decimal(number.replace(",", ".")).normalize(Context(prec=len(number))), "f")
-    return (len(cell) < 40 and dates.loosely(cell)) or cell
+    return dates.loosely(cell) or cell
