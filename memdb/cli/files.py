@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from memdb.transfer.records import Bad, Summary
     from memdb.transfer.source import Source
 
-OneScope = Annotated[str | None, typer.Option("--scope", "-s", help="Whose memory.", show_default="default")]
+OneScope = Annotated[str | None, typer.Option("--scope", "-s", help="Whose memory. Default: default.")]
 _FORMATS = "csv, json, jsonl, memdb, claude-code, chatgpt, telegram, mem0 or mcp-memory"
 _SKIPPED_IN_JSON = 1000
 

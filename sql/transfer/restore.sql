@@ -42,11 +42,8 @@ begin
                 id := memdb._restore_event(scope, _line, new_ids, _now);
             end if;
             perform memdb._keep_receipt(scope, _once, '[]', id);
-        elsif _type = 'erased' and (memdb._existing_card(scope, id)).erased_by is null then
-            perform memdb.erase_card(scope, id);  -- It was erased after an earlier export.
-            outcome := 'erased';
         else
-            outcome := 'unchanged';
+            outcome := case when memdb._follow_erasure(scope, _line, id) then 'erased' else 'unchanged' end;
         end if;
 
         -- With these, a retried write or a file imported again is still known after the move.

@@ -51,8 +51,12 @@ def test_random_histories_move_to_an_empty_store_and_go_on_there(server, db, sql
             if seed % 2:  # The same writes, in the copy.
                 live(other_sql, scope, random.Random(-seed - 1), 20, cards_of(other_sql, scope))
             else:  # A later export, erasures and all, on top of the first.
-                imported(exported(db, scope), scope, into=other)
-            assert answers(other_sql, scope) == answers(sql, scope), scope
+                erased = imported(exported(db, scope), scope, into=other).outcomes["erased"]
+                assert set(imported(exported(db, scope), scope, into=other).outcomes) == {"unchanged"}
+            ours, theirs = answers(sql, scope), answers(other_sql, scope)
+            if not seed % 2 and erased:  # which may take other tombstones and links with it than it did here
+                ours, theirs = ([row for row in rows if row[0] not in ("history", "link")] for rows in (ours, theirs))
+            assert theirs == ours, scope
 
 
 def test_what_a_move_keeps_and_what_it_leaves(db, mem, imported):
@@ -61,9 +65,13 @@ def test_what_a_move_keeps_and_what_it_leaves(db, mem, imported):
     imported('{"text": "from a file"}')
     mem.remember("MARKER", key="MARKER/key", valid_from="2001-01-01")
     mem.forget("MARKER/key", at="2005-01-01", reason="MARKER")
+    mem.forget("MARKER/never used", reason="MARKER")
+    imported(exported(db, "acme"), "earlier copy")
     mem.erase_key("MARKER/key")
+    mem.erase_key("MARKER/never used")
     file = exported(db, "acme")
-    assert "MARKER" not in file
+    assert imported(file, "earlier copy").outcomes["erased"] == 2
+    assert "MARKER" not in file + exported(db, "earlier copy")
     assert "embedding" not in exported(db, "acme", vectors=False)
 
     imported(file, "copy")
