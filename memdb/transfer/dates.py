@@ -48,9 +48,10 @@ class DateColumn:
     def _moment(self, text: str) -> datetime:
         if _NUMBER.fullmatch(text):
             return self._from_number(text)
-        with suppress(ValueError):
+        try:
             return datetime.fromisoformat(text)
-        text = " ".join(_FILLERS.sub(" ", text).split())
+        except ValueError:
+            text = _bare(text)
         if found := _YEAR_FIRST.fullmatch(text):
             return _at_time(date(int(found[1]), int(found[3]), int(found[4])), found[5])
         if found := _ANY_ORDER.fullmatch(text):
@@ -82,7 +83,7 @@ class DateColumn:
         possible, witness, dotted = set(ORDERS), "", True
         differing: dict[tuple[str, str], str] = {}  # for two orders, a cell that they read differently
         for place, value in self._cells() or [("", first[0])]:
-            found = _ANY_ORDER.fullmatch(" ".join(_FILLERS.sub(" ", str(value)).split()))
+            found = _ANY_ORDER.fullmatch(_bare(str(value)))
             if not found or not (readings := _readings(found)):
                 continue
             cell = f"{value!r} ({place})" if place else repr(value)
@@ -110,7 +111,7 @@ class DateColumn:
 
 def loosely(text: str) -> str | None:
     """What stays of a date however it is spelt, or None if it is not one. It tells rows apart, and is never stored."""
-    text = " ".join(_FILLERS.sub(" ", text).split())
+    text = _bare(text)
     with suppress(ValueError, OverflowError):
         if found := _YEAR_FIRST.fullmatch(text):
             moment = _at_time(date(int(found[1]), int(found[3]), int(found[4])), found[5])
@@ -122,6 +123,10 @@ def loosely(text: str) -> str | None:
             return None
         return f"{moment.year} {sorted([moment.month, moment.day])} {moment.timetz()}"
     return None
+
+
+def _bare(text: str) -> str:
+    return " ".join(_FILLERS.sub(" ", text).split())
 
 
 def _readings(found: re.Match[str]) -> dict[str, date]:

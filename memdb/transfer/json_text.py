@@ -33,10 +33,11 @@ def json_lines(source: Source) -> Iterator[Record | Bad]:
 
 
 def parsed_line(place: str, line: str) -> Record | Bad:
-    if not line.isascii() and _UNDECODED.search(line):
-        return Bad(place, InvalidInputError("not UTF-8", _ENCODING_HINT))
     try:
+        line.encode()
         return as_record(place, json.loads(line))
+    except UnicodeEncodeError:
+        return Bad(place, InvalidInputError("not UTF-8", _ENCODING_HINT))
     except (ValueError, RecursionError) as error:
         cause = f"{error.msg} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         return Bad(place, InvalidInputError(f"not JSON: {cause}", "Put one whole JSON object on each line."))

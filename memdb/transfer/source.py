@@ -18,11 +18,13 @@ from typing import IO, Any, cast
 from memdb.transfer.encoding import unicode_encoding
 from memdb.transfer.records import Summary, UnreadableFileError
 
-# Of a folder or an archive, only the files that match the first of these that any file matches.
+# Of a folder or an archive, only the files that match the first of these that any file matches:
+# those of ChatGPT, Telegram or Claude Code, else all that may hold records.
 _WANTED = (
     r"conversations(-\d+)?\.json",
     r"result\.json",
-    r"(?!sessions-index\.json|.*\.meta\.json)[^.].*\.(jsonl?|ndjson|csv|tsv)(\.gz)?",
+    r"([0-9a-f]{8}-[0-9a-f-]{27}|agent-\w+)\.jsonl",
+    r"[^.].*\.(jsonl?|ndjson|csv|tsv)(\.gz)?",
 )
 _ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 

@@ -59,7 +59,7 @@ def test_bad_records_stop_a_real_run_and_a_dry_one_alike_unless_skipped(imported
         503: ({"text": "x", "sources": [2]}, "no earlier record has the id 2"),
     }
     records = [bad[line][0] | {"id": line} if line in bad else {"text": "fine", "id": line} for line in range(1, 505)]
-    file = as_lines([*records, {"text": "derived", "sources": [504]}])
+    file = as_lines([*records, {"text": "derived", "sources": [504], "links": [{"to": 1, "type": "cites"}]}])
     for dry_run in (True, False):
         with pytest.raises(memdb.InvalidInputError, match="line 2: importance is 7"):
             imported(file, dry_run=dry_run)
@@ -71,7 +71,8 @@ def test_bad_records_stop_a_real_run_and_a_dry_one_alike_unless_skipped(imported
         for record, (line, (_, cause)) in zip(skipped, bad.items(), strict=True):
             assert record.place.endswith(f"line {line}")
             assert cause in record.error.message
-    *_, source, derived = mem.effective()
+    first, *_, source, derived = mem.effective()
+    assert [event.details["to_id"] for event in mem.changes(derived.id)] == [first.id]
     assert (derived.sources, source.metadata) == ([source.id], {"id": 504})
 
 

@@ -69,6 +69,14 @@ def test_claude_code(read):
     assert all(identity in full.identities for identity in result.identities)
 
 
+def test_a_folder_of_claude_code_gives_only_its_sessions(read, tmp_path):
+    (tmp_path / "01234567-89ab-cdef-0123-456789abcdef.jsonl").write_text(as_lines(CLAUDE))
+    (tmp_path / "agent-a1.jsonl").touch()
+    (tmp_path / "output.json").write_text('[{"type": "text", "text": "of a tool"}]')
+    result = read(tmp_path)
+    assert (len(result.texts), result.left_out["empty files"]) == (3, 1)
+
+
 def test_a_long_turn_is_split_and_loses_no_word(read):
     words = [f"word{n}" for n in range(20_000)]
     result = read(as_lines([claude_line("u1", "user", " ".join(words)), claude_line("u2", "user", "x" * 2_000_000)]))
