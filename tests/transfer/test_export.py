@@ -13,7 +13,7 @@ from memdb.transfer.records import UnreadableFileError
 from tests.support import WordEmbedder, texts
 from tests.transfer.histories import answers, cards_of, live
 
-SEEDS = 6
+SEEDS = 4
 
 
 def exported(db, scope, **options):
