@@ -121,21 +121,21 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
     return InvalidInputError(f"{name} must be {wanted}, not {type(value).__name__}")
 
 
+_TEXTS = """
+    scope text key kind thread idempotency_key reason query prefix embedder cards type summary role level
+    source document pattern timeout lines
+"""
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
-    (
-        "text",
-        as_text,
-    ): "scope text key kind thread idempotency_key reason query prefix embedder cards type summary role level"
-    " source document pattern timeout",
+    ("text", as_text): _TEXTS,
     ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
     ("bigint", as_integer): "max_event_id after most",
     ("bigint", as_id): "card_id expected_id to_id goal",
     ("integer", as_integer): "k max_events dimensions size depth max_matches",
     ("double precision", as_number): "importance expand threshold weight reward prefer_valence",
-    ("boolean", as_flag): "exact_scan read_time deferred patient quantize ignore_case",
-    ("jsonb", as_json): "value metadata settings",
+    ("boolean", as_flag): "exact_scan read_time deferred patient quantize ignore_case vectors",
+    ("jsonb", as_json): "value metadata settings new_ids",
     ("jsonb", as_links): "links",
-    ("text[]", list_of(as_text)): "tags kinds channels scopes types pieces leads headings texts",
+    ("text[]", list_of(as_text)): "tags kinds channels scopes types pieces leads headings texts idempotency_keys",
     ("bigint[]", list_of(as_id)): "sources card_ids",
     ("bigint[]", list_of(as_integer)): "max_event_ids embedded",
     ("real[]", as_floats): "embedding embeddings",

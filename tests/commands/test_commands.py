@@ -17,7 +17,7 @@ def test_a_facts_life(cli):
     assert [line.split("#", 1)[1] for line in timeline] == [
         "1 Anna lives in Porto  ← current",
         "2 Anna lives in Lisbon  retracted",
-        "3 retracted #2: misheard",
+        "4 retracted #2: misheard",
     ]
     assert "Porto" in cli("forget", "city").stdout
     assert json.loads(cli("recall", "Anna", "--json", status=3).stdout)["reason"] == "empty_scope"

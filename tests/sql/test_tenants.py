@@ -116,7 +116,12 @@ def test_the_invokers_functions_give_no_way_round(tenant, foreign):
     for call in ("effective(%s)", "search(%s, 'note')", "search_scopes(array['acme', %s], 'note')"):
         assert refusal(tenant, f"select * from memdb.{call}", foreign.scope).sqlstate == "MD011"
     assert tenant.execute("select (memdb._card(%s, %s)).text", [foreign.scope, foreign.id]).fetchone() == (None,)
-    for call in ("_threshold('acme', null, 1)", "_lock('acme')", "_erase('acme', null, null, now())", "grant_access(user, null)"):
+    for call in (
+        "_threshold('acme', null, 1)",
+        "_lock('acme')",
+        "_erase('acme', null, null, now())",
+        "grant_access(user, null)",
+    ):
         assert isinstance(refusal(tenant, f"select * from memdb.{call}"), InsufficientPrivilege)
     for call in ("retract('acme', %s)", "status('acme', %s)", "remember('acme', 'x', sources => array[%s::bigint])"):
         there, absent = (refusal(tenant, f"select memdb.{call}", card_id) for card_id in (foreign.id, 999))
