@@ -7,8 +7,9 @@ create or replace function memdb.why_not(
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
+    _clock constant record := memdb._clock(scope, null, max_event_id);
+    _present constant timestamptz := coalesce(now, _clock.present);
     _card constant memdb.cards := memdb._existing_card(scope, card_id);
-    _present constant timestamptz := coalesce(now, (memdb._clock(scope, null, max_event_id)).present);
     _earlier constant timestamptz := (memdb._period_for(query, _present, as_of, since, before)).as_of;
     _filtered constant memdb._lens := memdb._looking_back(
         memdb._lens_for(scope, coalesce(as_of, _present), max_event_id, since, before, kinds, tags, metadata), _earlier);

@@ -2,7 +2,7 @@
 -- memdb._restore, so no number is rounded on the way. An event that a copy has no use for has a null line.
 create or replace function memdb._export(scope text, after bigint, max_event_id bigint, max_events integer, vectors boolean)
 returns table (id bigint, line text)
-language plpgsql stable set search_path from current set timezone = 'UTC' set extra_float_digits = 1
+language plpgsql stable security definer set search_path from current set timezone = 'UTC' set extra_float_digits = 1
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _head constant bigint := (memdb._clock(scope, null, max_event_id)).max_event_id;
