@@ -6,6 +6,7 @@ language plpgsql as $$
 declare
     _fact constant uuid := (memdb._intact_card(scope, card_id)).fact;
     _to_fact constant uuid := (memdb._intact_card(scope, to_id)).fact;
+    _lens constant memdb._lens := memdb._lens_for(scope, at, null);
     _id bigint;
 begin
     perform memdb._check_text('type', type, 256), memdb._check_time('at', at);
@@ -15,7 +16,7 @@ begin
     elsif weight not between 0 and 1 then
         raise exception 'weight is %', weight using errcode = 'MD001', hint = 'Pass a number from 0 to 1.';
     end if;
-    select l.id into _id from memdb._stated_links(memdb._lens_for(scope, at, null), _fact) l
+    select l.id into _id from memdb._stated_links(_lens, memdb._link_records(_lens, _fact, _to_fact)) l
     where l.to_fact = _to_fact and l.type = _append_link.type and l.weight = _append_link.weight;
     if not found then
         _id := memdb._append_event(scope, case when weight is null then 'unlink' else 'link' end, moment);

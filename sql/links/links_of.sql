@@ -1,37 +1,39 @@
--- All that has been said of a fact's links by the lens's clocks, removals included.
-create or replace function memdb._link_records(lens memdb._lens, fact uuid) returns memdb.links[]
+-- All that has been said of a fact's links by the lens's clocks, removals included: with one other fact, or with any.
+create or replace function memdb._link_records(lens memdb._lens, fact uuid, other uuid default null) returns memdb.links[]
 language plpgsql stable as $$
+declare
+    _first constant uuid := coalesce(other, '00000000-0000-0000-0000-000000000000');
+    _last constant uuid := coalesce(other, 'ffffffff-ffff-ffff-ffff-ffffffffffff');
 begin
     return array(
         select row(l.*)::memdb.links from (
-            select * from memdb.links l where l.scope = lens.scope and l.fact = _link_records.fact
+            select * from memdb.links l
+            where l.scope = lens.scope and l.fact = _link_records.fact and l.to_fact between _first and _last
             union all
-            select * from memdb.links l where l.scope = lens.scope and l.to_fact = _link_records.fact
+            select * from memdb.links l
+            where l.scope = lens.scope and l.to_fact = _link_records.fact and l.fact between _first and _last
         ) l
         where l.id <= lens.max_event_id and l.at <= lens.as_of
     );
 end
 $$;
 
--- The stated links from and to a fact that hold. Forgetting a fact ends its links, since a later card starts it anew.
-create or replace function memdb._stated_links(lens memdb._lens, fact uuid) returns setof memdb.links
+-- Of such records, the links that hold. Forgetting a fact ends its links, since a later card starts it anew.
+create or replace function memdb._stated_links(lens memdb._lens, records memdb.links[]) returns setof memdb.links
 language plpgsql stable as $$
 declare
-    _records constant memdb.links[] := memdb._link_records(lens, fact);
+    _removals constant memdb.links[] := array(select r from unnest(records) r where r.weight is null);
 begin
     return query
-    select * from unnest(_records) l
-    where l.weight is not null
-      and not exists (
-          select from unnest(_records) later
-          where least(later.fact, later.to_fact) = least(l.fact, l.to_fact)
-            and greatest(later.fact, later.to_fact) = greatest(l.fact, l.to_fact)
-            and (later.at, later.id) > (l.at, l.id) and coalesce(later.type, l.type) = l.type
-            and (later.weight is null or later.fact = l.fact)
-      )
-      and not exists (
-          select from unnest(array[l.card_id, l.to_id]) named (id) where memdb._is_forgotten(lens, named.id)
-      );
+    select * from (
+        select distinct on (l.fact, l.to_fact, l.type) * from unnest(records) l where l.weight is not null
+        order by l.fact, l.to_fact, l.type, l.at desc, l.id desc
+    ) l
+    where not memdb._is_forgotten(lens, l.card_id) and not memdb._is_forgotten(lens, l.to_id) and not exists (
+        select from unnest(_removals) r
+        where (l.fact, l.to_fact) in ((r.fact, r.to_fact), (r.to_fact, r.fact))
+          and coalesce(r.type, l.type) = l.type and (r.at, r.id) > (l.at, l.id)
+    );
 end
 $$;
 
@@ -70,13 +72,14 @@ declare
     _insight_ids constant bigint[] := array(
         select f.insight_id from memdb.folds f where f.scope = lens.scope and f.fact = card.fact and f.source_id = card.id
     );
+    _records constant memdb.links[] := memdb._link_records(lens, card.fact);
     _settled uuid[];
 begin
     return query
     select * from (
         select l.type, l.weight, l.fact = card.fact, false,
                memdb._visible_version(lens, case when l.fact = card.fact then l.to_fact else l.fact end)
-        from memdb._stated_links(lens, card.fact) l
+        from memdb._stated_links(lens, _records) l
         union all
         select 'derived_from', 1, id = any (card.sources), true, id from unnest(card.sources || _insight_ids) id
         where memdb._is_visible(lens, id)
@@ -85,7 +88,7 @@ begin
 
     if _unit is not null and closeness < 1 and (types is null or 'related_to' = any (types)) then
         -- Whatever a user has said of a pair, a removal too, takes the place of a guess.
-        _settled := array(select unnest(array[l.fact, l.to_fact]) from unnest(memdb._link_records(lens, card.fact)) l);
+        _settled := array(select unnest(array[l.fact, l.to_fact]) from unnest(_records) l);
         return query
         select 'related_to', least(n.score, 1), true, true, n.card_id
         from unnest(memdb._nearest(lens, _unit, 20, false)) n, memdb._existing_card(lens.scope, n.card_id) c

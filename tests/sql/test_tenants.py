@@ -1,7 +1,10 @@
 """A role with access to one scope, beside another scope that holds a marker."""
 
 import re
+import subprocess
+import sys
 import uuid
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -88,6 +91,20 @@ def test_every_function_that_runs_as_the_owner_asks_first(tenant, foreign, sql):
             there, absent = (refusal(tenant, call, scope) for scope in (foreign.scope, "nowhere"))
             assert there.sqlstate == "MD011", (function.name, str(there))
             assert str(there).replace(foreign.scope, "nowhere") == str(absent)
+
+
+def test_pgspot_finds_no_unsafe_path(sql, tmp_path):
+    definitions = """
+        select format('create schema %1$s; set search_path = pg_catalog, %1$s, pg_temp;', extnamespace::regnamespace)
+        from pg_extension where extname = 'vector'
+        union all
+        select replace(pg_get_functiondef(oid), ' OR REPLACE', '') || ';' from pg_proc
+        where pronamespace = 'memdb'::regnamespace and prosecdef
+    """
+    # The extensions' schema counts as ours, since grant_access refuses a role that could create objects in it.
+    (tmp_path / "f.sql").write_text("\n".join(row[0] for row in sql.execute(definitions)), encoding="utf-8")
+    command = [Path(sys.executable).with_name("pgspot"), "--no-plpgsql", tmp_path / "f.sql"]
+    assert "Errors: 0 Warnings: 0 Unknown: 0" in subprocess.run(command, capture_output=True, text=True).stdout
 
 
 def test_no_table_view_or_listing_shows_another_scope(tenant, foreign, mem, sql):
