@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from memdb import __version__
-from memdb.cli import access, admin, demo, documents, files, links, mcp, quality, read, server, tend, write
+from memdb.cli import access, admin, demo, documents, files, links, mcp, quality, read, reembed, server, tend, write
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 

@@ -46,6 +46,9 @@ begin
         select t.terms into _terms from memdb.texts t where t.scope = _restand.scope and t.card_id = _card.card_id;
         update memdb.postings p set is_live = _card.is_live, until = _card.until, ended_by = _card.ended_by
         where p.scope = _restand.scope and p.is_live = any ('{f,t}') and p.term = any (_terms) and p.card_id = _card.card_id;
+        if memdb._is_reembedding() then
+            perform memdb._restand_staged(scope, _card);
+        end if;
 
         select * into _vector from memdb.vectors v where v.scope = _restand.scope and v.card_id = _card.card_id;
         continue when not found;

@@ -44,6 +44,7 @@ begin
     end if;
     delete from memdb.texts t where t.scope = _erase.scope and t.card_id = any (_ids);
     delete from memdb.vectors v where v.scope = _erase.scope and v.card_id = any (_ids);
+    perform memdb._erase_staged(scope, _ids);
     -- Other versions may have been found through this one.
     update memdb.vectors v set place = 'waiting'
     where _erase.card_id is not null and v.scope = _erase.scope and v.place = 'near' and v.card_id = any (array(

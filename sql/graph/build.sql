@@ -22,15 +22,10 @@ end
 $$;
 
 -- Builds both graphs anew: of the vectors or, quantized, of their signs alone. Writers wait meanwhile.
--- It is serial: a parallel build needs as much shared memory, and before pgvector 0.8.2 can overflow a buffer.
 create or replace function memdb._build_graphs(quantize boolean) returns void
-language plpgsql set search_path from current set maintenance_work_mem = '64MB' set max_parallel_maintenance_workers = 0 as $$
+language plpgsql set search_path from current as $$
 declare
     _dimensions constant integer := (select e.dimensions from memdb.embedder e);
-    _point constant text := format(
-        case when quantize then 'binary_quantize(embedding)::bit(%s)' else 'embedding::halfvec(%s)' end, _dimensions);
-    _nodes bigint;
-    _graph record;
 begin
     if _dimensions is null then
         raise exception 'the store has no vectors to index' using errcode = 'MD001', hint = 'Load the cards first.';
@@ -38,31 +33,63 @@ begin
         perform set_config('citus.multi_shard_modify_mode', 'sequential', true);
     end if;
 
-    -- A build that outgrows its memory slows to a crawl. It may have a quarter of what the server says it caches.
-    _nodes := (select count(*) from memdb.vectors v where v.place = 'graph');
-    perform set_config('maintenance_work_mem', ceil(64 + least(
-        _nodes * (2 * _dimensions + 800), pg_size_bytes(current_setting('effective_cache_size')) / 4) / 2^20) || 'MB', true);
-
-    -- The past graph only has to lead to the right facts, so it can be rougher.
-    for _graph in select * from (values ('live', 'is_live', 128), ('past', 'not is_live', 64)) g (name, holds, effort) loop
-        execute format(
-            'create index %s_draft on memdb.vectors using hnsw ((%s) %s) with (m = 16, ef_construction = %s) '
-            'where place = ''graph'' and %s',
-            _graph.name, _point, case when quantize then 'bit_hamming_ops' else 'halfvec_ip_ops' end,
-            _graph.effort, _graph.holds);
-    end loop;
+    perform memdb._create_graphs('memdb.vectors', 'draft', _dimensions, quantize);
     if memdb._has_graphs() then
         perform memdb._await_lull();
         execute 'drop index memdb.live_graph';
         execute 'drop index memdb.past_graph';
     end if;
-    execute 'alter index memdb.live_draft rename to live_graph';
-    execute 'alter index memdb.past_draft rename to past_graph';
+    execute 'alter index memdb.draft_live_graph rename to live_graph';
+    execute 'alter index memdb.draft_past_graph rename to past_graph';
+    perform memdb._adopt_graphs(_dimensions, quantize);
+end
+$$;
 
+-- Creates <prefix>_live_graph and <prefix>_past_graph on a table of vectors.
+-- It is serial: a parallel build needs as much shared memory, and before pgvector 0.8.2 can overflow a buffer.
+create or replace function memdb._create_graphs(target text, prefix text, dimensions integer, quantize boolean)
+returns void
+language plpgsql set maintenance_work_mem = '64MB' set max_parallel_maintenance_workers = 0 as $$
+declare
+    _nodes bigint;
+    _graph record;
+begin
+    -- A build that outgrows its memory slows to a crawl. It may have a quarter of what the server says it caches.
+    execute format('select count(*) from %s where place = ''graph''', target::regclass) into _nodes;
+    perform set_config('maintenance_work_mem', ceil(64 + least(
+        _nodes * (2 * dimensions + 800), pg_size_bytes(current_setting('effective_cache_size')) / 4) / 2^20) || 'MB', true);
+
+    -- The past graph only has to lead to the right facts, so it can be rougher.
+    for _graph in select * from (values ('live', 'is_live', 128), ('past', 'not is_live', 64)) g (name, holds, effort) loop
+        execute format(
+            'create index %I on %s using hnsw ((%s) %s) with (m = 16, ef_construction = %s) where place = ''graph'' and %s',
+            format('%s_%s_graph', prefix, _graph.name), target::regclass, memdb._point(dimensions, quantize),
+            case when quantize then 'bit_hamming_ops' else 'halfvec_ip_ops' end, _graph.effort, _graph.holds);
+    end loop;
+end
+$$;
+
+-- The expression that a graph indexes.
+create or replace function memdb._point(dimensions integer, quantize boolean) returns text
+language sql stable as $$
+    select format(case when quantize then 'binary_quantize(embedding)::bit(%s)' else 'embedding::halfvec(%s)' end, dimensions)
+$$;
+
+-- Null if there is no such graph.
+create or replace function memdb._is_quantized(graph text) returns boolean
+language sql stable as $$
+    select strpos(pg_get_indexdef(to_regclass(format('memdb.%I', graph))), 'bit_hamming_ops') > 0
+$$;
+
+-- Has searches ask for the order that the graphs give.
+create or replace function memdb._adopt_graphs(dimensions integer, quantize boolean) returns void
+language plpgsql as $$
+begin
     execute format(
         'create or replace function memdb._distance(embedding halfvec, unit halfvec) returns double precision '
         'language sql immutable as %L',
-        'select ' || _point || case when quantize then ' <~> binary_quantize(unit)' else ' <#> unit' end);
+        'select ' || memdb._point(dimensions, quantize)
+            || case when quantize then ' <~> binary_quantize(unit)' else ' <#> unit' end);
     execute format(
         'create or replace function memdb._oversampling() returns integer language sql immutable as %L',
         'select ' || case when quantize then 2 else 1 end);

@@ -1,12 +1,12 @@
 """A connection to a store: its schema, its health and its scopes."""
 
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Self, Unpack
 
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
-from memdb.client.aio import preflight, upkeep
+from memdb.client.aio import preflight, reembedding, upkeep
 from memdb.client.aio.chores import AsyncChores, AsyncSleeper, AsyncUses
 from memdb.client.aio.replica import AsyncReplica
 from memdb.client.aio.scope import AsyncScope
@@ -163,6 +163,19 @@ class AsyncDatabase:
         `quantize` rebuilds the vector indexes in one bit a dimension or, if False, in half precision. Writers wait.
         """
         return await upkeep.maintain(self._store, quantize)
+
+    async def reembed(
+        self, to: Embedder | str, *, progress: Callable[[int, int], object] | None = None, timeout: float = 60
+    ) -> int:
+        """Change the store's model while reads and writes go on, or resume that. Returns how many cards it embedded.
+
+        `progress` gets the cards done and their total. This database keeps its own embedder: connect again with `to`.
+        """
+        return await reembedding.reembed(self._store, to, progress, timeout)
+
+    async def cancel_reembed(self, *, timeout: float = 60) -> str | None:
+        """Give up an unfinished change of model. Returns the name of the model that it was for, if there was one."""
+        return await reembedding.cancel(self._store, timeout)
 
     async def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

@@ -5,6 +5,7 @@ import uuid
 from typing import Any
 
 from memdb.client import bridge, embedding, statements
+from memdb.client.aio import reembedding
 from memdb.client.aio.scope import AsyncScope
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.options import Pin
@@ -34,6 +35,7 @@ async def all_checks(store: AsyncStore, strict: bool) -> Preflight:
         "versions": _versions,
         "schema": _schema,
         "locale": _locale,
+        "reembed": _unfinished_change,
         "embedder": _embedder,
         "vectors": _backlog,
         "sleep": _passes,
@@ -43,7 +45,8 @@ async def all_checks(store: AsyncStore, strict: bool) -> Preflight:
     for name, step in steps.items():
         try:
             detail, cure = await step(store)
-            checks.append(Check(name, "warning" if cure else "ok", detail, cure))
+            if detail:
+                checks.append(Check(name, "warning" if cure else "ok", detail, cure))
         except MemdbError as error:
             if strict:
                 raise
@@ -83,6 +86,15 @@ async def _schema(store: AsyncStore) -> Finding:
 async def _locale(store: AsyncStore) -> Finding:
     await _fetch(store, revision.install_step("locale"))
     return "folds and splits Cyrillic", None
+
+
+async def _unfinished_change(store: AsyncStore) -> Finding:
+    for name, dimensions, staged, total in await _fetch(store, reembedding.STATUS):
+        return (
+            f"a change of model to {name} ({dimensions} dimensions) is unfinished: {staged} of {total} cards",
+            "Unless it is running, resume it with `memdb reembed --to` that model, or use `memdb reembed --cancel`.",
+        )
+    return "", None
 
 
 async def _embedder(store: AsyncStore) -> Finding:

@@ -21,15 +21,18 @@ _WORN_GRAPHS = """
 """
 
 
-async def maintain(store: AsyncStore, quantize: bool | None) -> int:
+async def require_own_transactions(store: AsyncStore, method: str) -> None:
     with translated():
         async with store.source.connection(join=False) as connection:
             if connection.info.transaction_status != TransactionStatus.IDLE:
                 raise InvalidInputError(
-                    "maintain cannot run inside a transaction", "Connect with a URL, a pool or an engine."
+                    f"{method} cannot run inside a transaction", "Connect with a URL, a pool or an engine."
                 )
     revision.require_head(await store.run(AsyncRunner.revision, join=False))
 
+
+async def maintain(store: AsyncStore, quantize: bool | None) -> int:
+    await require_own_transactions(store, "maintain")
     moved, scopes = 0, await _committed(store, statements.script(_LARGE_SCOPES))
     for scope in scopes:
         while step := sum(await _committed(store, statements.scalar("_tidy", scope=scope))):

@@ -1,7 +1,7 @@
 # Generated from ../aio/database.py by `make sync`. Do not edit.
 """A connection to a store: its schema, its health and its scopes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self, Unpack
 
@@ -10,7 +10,7 @@ from memdb.client.address import given_url, resolve_url
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
 from memdb.client.options import Level, Pin, SearchOptions
-from memdb.client.sync import preflight, upkeep
+from memdb.client.sync import preflight, reembedding, upkeep
 from memdb.client.sync.chores import Chores, Sleeper, Uses
 from memdb.client.sync.replica import Replica
 from memdb.client.sync.scope import Scope
@@ -164,6 +164,19 @@ class Database:
         `quantize` rebuilds the vector indexes in one bit a dimension or, if False, in half precision. Writers wait.
         """
         return upkeep.maintain(self._store, quantize)
+
+    def reembed(
+        self, to: Embedder | str, *, progress: Callable[[int, int], object] | None = None, timeout: float = 60
+    ) -> int:
+        """Change the store's model while reads and writes go on, or resume that. Returns how many cards it embedded.
+
+        `progress` gets the cards done and their total. This database keeps its own embedder: connect again with `to`.
+        """
+        return reembedding.reembed(self._store, to, progress, timeout)
+
+    def cancel_reembed(self, *, timeout: float = 60) -> str | None:
+        """Give up an unfinished change of model. Returns the name of the model that it was for, if there was one."""
+        return reembedding.cancel(self._store, timeout)
 
     def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

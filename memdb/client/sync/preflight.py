@@ -7,6 +7,7 @@ from typing import Any
 
 from memdb.client import bridge, embedding, statements
 from memdb.client.options import Pin
+from memdb.client.sync import reembedding
 from memdb.client.sync.scope import Scope
 from memdb.client.sync.store import Runner, Store
 from memdb.errors import AccessDeniedError, MemdbError, ReadOnlyError, SchemaError
@@ -35,6 +36,7 @@ def all_checks(store: Store, strict: bool) -> Preflight:
         "versions": _versions,
         "schema": _schema,
         "locale": _locale,
+        "reembed": _unfinished_change,
         "embedder": _embedder,
         "vectors": _backlog,
         "sleep": _passes,
@@ -44,7 +46,8 @@ def all_checks(store: Store, strict: bool) -> Preflight:
     for name, step in steps.items():
         try:
             detail, cure = step(store)
-            checks.append(Check(name, "warning" if cure else "ok", detail, cure))
+            if detail:
+                checks.append(Check(name, "warning" if cure else "ok", detail, cure))
         except MemdbError as error:
             if strict:
                 raise
@@ -84,6 +87,15 @@ def _schema(store: Store) -> Finding:
 def _locale(store: Store) -> Finding:
     _fetch(store, revision.install_step("locale"))
     return "folds and splits Cyrillic", None
+
+
+def _unfinished_change(store: Store) -> Finding:
+    for name, dimensions, staged, total in _fetch(store, reembedding.STATUS):
+        return (
+            f"a change of model to {name} ({dimensions} dimensions) is unfinished: {staged} of {total} cards",
+            "Unless it is running, resume it with `memdb reembed --to` that model, or use `memdb reembed --cancel`.",
+        )
+    return "", None
 
 
 def _embedder(store: Store) -> Finding:

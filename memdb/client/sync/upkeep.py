@@ -22,15 +22,18 @@ _WORN_GRAPHS = """
 """
 
 
-def maintain(store: Store, quantize: bool | None) -> int:
+def require_own_transactions(store: Store, method: str) -> None:
     with translated():
         with store.source.connection(join=False) as connection:
             if connection.info.transaction_status != TransactionStatus.IDLE:
                 raise InvalidInputError(
-                    "maintain cannot run inside a transaction", "Connect with a URL, a pool or an engine."
+                    f"{method} cannot run inside a transaction", "Connect with a URL, a pool or an engine."
                 )
     revision.require_head(store.run(Runner.revision, join=False))
 
+
+def maintain(store: Store, quantize: bool | None) -> int:
+    require_own_transactions(store, "maintain")
     moved, scopes = 0, _committed(store, statements.script(_LARGE_SCOPES))
     for scope in scopes:
         while step := sum(_committed(store, statements.scalar("_tidy", scope=scope))):

@@ -80,6 +80,14 @@ create index vectors_by_digest on memdb.vectors (sha256(halfvec_send(embedding))
     where place = 'graph' and halfvec_send(embedding) is not null;
 create index vectors_by_fact on memdb.vectors (fact, scope, card_id) where place = 'graph' and not is_live and fact is not null;
 
+-- The model that the store is changing to, if any. sql/reembed/ adds a table for its vectors.
+create table memdb.next_embedder (
+    only_row       boolean primary key default true check (only_row),
+    name           text not null,
+    dimensions     integer not null,
+    staged_through bigint not null default 0  -- every card up to this id has its new vector
+);
+
 -- The order that the HNSW indexes give, and how many of their candidates it takes to get one right.
 -- Building the indexes replaces both, which is why they are not in sql/.
 create function memdb._distance(embedding halfvec, unit halfvec) returns double precision
