@@ -1,4 +1,5 @@
 import os
+import runpy
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,39 +13,13 @@ from memdb.schema import revision
 from memdb.server import EmbeddedServer
 from tests.support import ROOT, WordEmbedder, texts
 
-HOST_ENV = """
-import os, psycopg, sqlalchemy as sa, memdb.alembic, memdb.sqlalchemy
-from alembic import context
-
-metadata = sa.MetaData()
-sa.Table("orders", metadata, sa.Column("id", sa.Integer))
-if context.is_offline_mode():
-    context.configure(dialect_name="postgresql", dialect_opts={"paramstyle": "named"})
-else:
-    engine = sa.create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(os.environ["MEMDB_URL"]))
-    context.configure(
-        engine.connect(), target_metadata=metadata, include_schemas=True, include_name=memdb.alembic.include_name
-    )
-with context.begin_transaction():
-    context.run_migrations()
-"""
-HOST_REVISION = """
-import os, sqlalchemy as sa, memdb.alembic
-from alembic import op
-
-revision, down_revision = "host1", None
-
-def upgrade():
-    memdb.alembic.upgrade(op)
-    op.create_table("orders", sa.Column("id", sa.Integer))
-    assert "FAIL" not in os.environ
-"""
+HOST = ROOT / "examples/shop"
 
 
-def alembic(folder, url, *arguments, **environment):
+def alembic(folder, url, *arguments):
     command = [sys.executable, "-m", "alembic", *arguments]
     return subprocess.run(
-        command, cwd=folder, env=os.environ | {"MEMDB_URL": url} | environment, capture_output=True, encoding="utf-8"
+        command, cwd=folder, env=os.environ | {"MEMDB_URL": url}, capture_output=True, encoding="utf-8"
     )
 
 
@@ -57,15 +32,6 @@ def run_script(url, script):
 def works(url):
     with memdb.connect(url, embedder=WordEmbedder()) as db:
         return db.preflight().ok
-
-
-@pytest.fixture
-def host(tmp_path):
-    (tmp_path / "versions").mkdir()
-    (tmp_path / "alembic.ini").write_text("[alembic]\nscript_location = .")
-    (tmp_path / "env.py").write_text(HOST_ENV)
-    (tmp_path / "versions/host1.py").write_text(HOST_REVISION)
-    return tmp_path
 
 
 def test_the_code_knows_every_revision():
@@ -117,18 +83,25 @@ def test_alembic_in_the_checkout(bare_url):
     assert works(bare_url)
 
 
-def test_a_hosts_revision_installs_it_and_is_unharmed(host, bare_url):
-    assert "AssertionError" in alembic(host, bare_url, "upgrade", "head", FAIL="1").stderr
-    with psycopg.connect(bare_url) as connection:
+def test_a_hosts_revision_installs_it_and_is_unharmed(bare_url, monkeypatch, capsys):
+    monkeypatch.setenv("MEMDB_URL", bare_url)
+    monkeypatch.setenv("MEMDB_EMBEDDER", "none")
+    with psycopg.connect(bare_url, autocommit=True) as connection:
+        connection.execute("create table orders ()")  # so that the revision fails after it has installed memdb
+        assert "DuplicateTable" in alembic(HOST, bare_url, "upgrade", "head").stderr
         assert connection.execute("select to_regnamespace('memdb')").fetchone() == (None,)
+        connection.execute("drop table orders")
     for command in (["upgrade", "head"], ["upgrade", "head"], ["check"]):
-        done = alembic(host, bare_url, *command)
+        done = alembic(HOST, bare_url, *command)
         assert done.returncode == 0, done.stdout + done.stderr
     assert works(bare_url)
 
+    runpy.run_path(HOST / "shop.py", run_name="__main__")["engine"].dispose()
+    assert capsys.readouterr().out == "Orders: ['green tea']\nMemories: ['Ordered green tea']\n"
 
-def test_a_hosts_offline_script_installs_it(host, bare_url):
-    run_script(bare_url, alembic(host, bare_url, "upgrade", "head", "--sql").stdout)
+
+def test_a_hosts_offline_script_installs_it(bare_url):
+    run_script(bare_url, alembic(HOST, bare_url, "upgrade", "head", "--sql").stdout)
     assert works(bare_url)
 
 
