@@ -34,7 +34,7 @@ $$;
 create or replace function memdb._check_next_embedder(name text, dimensions integer) returns void
 language plpgsql stable as $$
 declare
-    _next memdb.next_embedder;
+    _next record;
 begin
     select * into _next from memdb.next_embedder;
     if not found then

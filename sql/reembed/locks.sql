@@ -18,7 +18,7 @@ declare
 begin
     if not pg_has_role(_owner, 'member') then
         raise exception 'role % may not change the store''s model', current_user
-            using errcode = 'insufficient_privilege', hint = format('Connect as %s, who owns it.', _owner);
+            using errcode = 'MD011', hint = format('Connect as %s, who owns it.', _owner);
     elsif current_setting('transaction_isolation') <> 'read committed' then
         raise exception 'a change of model cannot run at %', current_setting('transaction_isolation')
             using errcode = 'MD001', hint = 'It has to see what commits while it waits: use read committed.';

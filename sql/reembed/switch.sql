@@ -14,11 +14,15 @@ begin
         return false;
     end if;
 
-    -- Under another name no one asks for them, even if the next model has the old one's name, or a caller gives none.
+    -- The next model may have the old one's name, and callers who gave none may go on giving none.
     select e.name into _old from memdb.embedder e;
     if found then
-        update memdb.calibrations c set embedder = format('%s (replaced)', coalesce(_old, 'an unnamed model'))
-        where c.embedder is not distinct from _old;
+        perform memdb.set_threshold(newest.scope collate "default", null, _old)
+        from (
+            select distinct on (c.scope) c.scope, c.threshold from memdb.calibrations c
+            where c.embedder is not distinct from _old order by c.scope, c.id desc
+        ) newest
+        where newest.threshold is not null;
     end if;
 
     -- A search that has checked its model holds memdb.embedder, so it ends on the old vectors.

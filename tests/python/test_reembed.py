@@ -260,9 +260,8 @@ def test_graphs_come_back_as_they_were(db, mem, url, sql, monkeypatch):
 def test_calibrations_of_the_old_model_are_set_aside(db, mem, plain, new):
     plain.remember("x", embedding=OLD.embed_query("x"))
     plain.set_threshold(0.1)
-    pinned = plain.pinned()
     db.reembed(OLD)
-    assert (plain.threshold(), pinned.threshold(), mem.threshold()) == (0.7, 0.7, 0.7)
+    assert (plain.threshold(), mem.threshold(), plain.changes()[-1].type) == (0.7, 0.7, "calibrate")
 
     plain.set_threshold(0.2)  # for words alone, now that the model has a name
     mem.set_threshold(0.3)
@@ -322,7 +321,7 @@ def test_a_superuser_leaves_the_store_to_its_owner_and_a_stranger_is_refused(ser
     stranger = make_conninfo(admin, options="-c role=pg_read_all_data")
     with (
         memdb.connect(stranger, embedder=None) as db,
-        pytest.raises(memdb.DatabaseError, match=r"may not change|denied"),
+        pytest.raises(memdb.AccessDeniedError, match="may not change"),
     ):
         db.reembed(OLD)
 
