@@ -104,11 +104,11 @@ begin
 end
 $$;
 
--- The unfinished change, if there is one, in cards.
+-- The unfinished change, if there is one, in cards. They are everyone's, so a tenant is told nothing.
 create or replace function memdb._reembedding() returns table (name text, dimensions integer, staged bigint, total bigint)
 language plpgsql stable set search_path from current as $$
 begin
-    if memdb._is_reembedding() then
+    if memdb._is_reembedding() and has_table_privilege('memdb.next_embedder', 'select') then
         return query
         select n.name, n.dimensions, (select count(*) from memdb.next_vectors),
                (select count(*) from memdb.cards c where c.erased_by is null)

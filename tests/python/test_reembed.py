@@ -326,6 +326,24 @@ def test_a_superuser_leaves_the_store_to_its_owner_and_a_stranger_is_refused(ser
         db.reembed(OLD)
 
 
+def test_a_tenant_works_through_a_change_and_is_told_nothing_of_it(server, db, mem, sql):
+    role = "pg_signal_backend"  # one that every server has, with no rights to memdb
+    tenant = make_conninfo(server.admin_url, dbname=sql.info.dbname, options=f"-c role={role}")
+    mem.remember_many(notes(3))
+    db.grant_access(role, "acme", "erase")
+    interrupt(db)
+    with memdb.connect(tenant, embedder=OLD) as theirs:
+        assert "reembed" not in [check.name for check in theirs.preflight().checks]
+        theirs.scope("acme").remember("changed", key="k0")
+        theirs.scope("acme").erase_key("k1")
+        with pytest.raises(memdb.AccessDeniedError):
+            theirs.cancel_reembed()
+    db.reembed(NEW)
+    assert sql.execute(STRAYS).fetchall() == []
+    with memdb.connect(tenant, embedder=NEW) as theirs:
+        assert nearest(theirs.scope("acme"), "changed")
+
+
 def test_the_command_resumes_after_a_kill(cli, mem, url, sql):
     mem.remember_many(notes(70))
     hung, killed = threading.Event(), threading.Event()
