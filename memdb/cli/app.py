@@ -50,7 +50,15 @@ PANELS: dict[str, list[Callable[..., None]]] = {
     ],
     "Files": [files.import_, files.export],
     "Quality": [quality.eval_, quality.calibrate],
-    "Upkeep": [admin.migrate, admin.doctor, admin.maintain, admin.embed, access.grant_access, access.revoke_access],
+    "Upkeep": [
+        admin.migrate,
+        admin.doctor,
+        admin.maintain,
+        admin.embed,
+        reembed.reembed,
+        access.grant_access,
+        access.revoke_access,
+    ],
 }
 for panel, commands in PANELS.items():
     for command in commands:
