@@ -24,6 +24,7 @@ from memdb.errors import (
     SchemaError,
     SerializationError,
     ServerError,
+    UnknownFateError,
 )
 from memdb.judges import ChatJudge, LocalJudge, Panel
 from memdb.rerankers import LocalReranker
@@ -124,6 +125,7 @@ __all__ = [
     "SerializationError",
     "ServerError",
     "Status",
+    "UnknownFateError",
     "Valence",
     "Verdict",
     "WhyNot",

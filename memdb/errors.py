@@ -91,6 +91,10 @@ class ConnectionFailedError(DatabaseError):
     """The database cannot be reached, or refused the login."""
 
 
+class UnknownFateError(DatabaseError):
+    """The connection was lost during a commit, and memdb could not find out whether the write took effect."""
+
+
 class SerializationError(DatabaseError):
     """The transaction lost a race with another one. Run it again from its start."""
 

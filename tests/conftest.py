@@ -2,6 +2,9 @@
 
 The server is an embedded one in a temporary folder, or $MEMDB_TEST_URL: a superuser's address on a scratch server.
 If that is a Citus coordinator, each database is distributed over all its workers but the last, which is kept spare.
+
+$MEMDB_TEST_POSTGRES is the embedded server's major version. $MEMDB_TEST_EXTENSIONS is the extensions' schema: by
+default one off the search path, as managed services have it; `public` is the other usual layout.
 """
 
 import os
@@ -19,10 +22,14 @@ from psycopg.rows import namedtuple_row
 
 import memdb
 from memdb.server import EmbeddedServer
+from memdb.server.programs import DEFAULT_MAJOR
 from tests.support import WordEmbedder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+EXTENSIONS = os.environ.get("MEMDB_TEST_EXTENSIONS") or "extensions"
+MAJOR = int(os.environ.get("MEMDB_TEST_POSTGRES") or DEFAULT_MAJOR)
 
 
 class Server:
@@ -46,7 +53,7 @@ class Server:
         with psycopg.connect(make_conninfo(self.admin_url, **database, **node), autocommit=True) as connection:
             connection.execute(sql)
 
-    def create_database(self, options="template template0", extensions="public"):
+    def create_database(self, options="template template0", extensions=EXTENSIONS):
         name = f"{self.role}_{uuid.uuid4().hex[:8]}"
         self.databases.append(name)
         url = make_conninfo(self.admin_url, dbname=name, user=self.role, password="test")
@@ -94,10 +101,10 @@ class Server:
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
-        for name in [name for name in os.environ if name.startswith("MEMDB_") and name != "MEMDB_TEST_URL"]:
+        for name in [name for name in os.environ if name.startswith("MEMDB_") and not name.startswith("MEMDB_TEST_")]:
             patch.delenv(name)
         patch.setenv("MEMDB_HOME", str(tmp_path_factory.mktemp("home")))
-        embedded = None if os.environ.get("MEMDB_TEST_URL") else EmbeddedServer()
+        embedded = None if os.environ.get("MEMDB_TEST_URL") else EmbeddedServer(major=MAJOR)
         if embedded:
             embedded.start()
         server = Server(embedded.url("postgres") if embedded else os.environ["MEMDB_TEST_URL"])
@@ -176,6 +183,13 @@ def plain(url):
 def sql(url):
     with psycopg.connect(url, autocommit=True, row_factory=namedtuple_row) as connection:
         yield connection
+
+
+@pytest.fixture
+def sql_with_vector(sql):
+    """For SQL that names pgvector's type, as a user would who has it on the search path."""
+    sql.execute(f"set search_path = public, {EXTENSIONS}")
+    return sql
 
 
 @pytest.fixture

@@ -42,9 +42,9 @@ def test_python_examples(code, address, monkeypatch):
 
 
 @pytest.mark.parametrize("script", examples("sql"))
-def test_sql_examples_give_what_their_comments_say(script, sql):
+def test_sql_examples_give_what_their_comments_say(script, sql_with_vector):
     for statement, expected in re.findall(r"(.*?);(?: +-- ([^\n]*))?\n", script, re.S):
-        rows = sql.execute(statement).fetchall()
+        rows = sql_with_vector.execute(statement).fetchall()
         assert rows
         assert not expected or [str(row[0]) for row in rows] == [expected]
 

@@ -19,7 +19,7 @@ def generated(source: Path) -> str:
     with tempfile.TemporaryDirectory() as folder:
         unasync.unasync_files([str(source)], [unasync.Rule(str(source.parent), folder, renamed)])
         text = (Path(folder) / source.name).read_text(encoding="utf-8")
-    text = re.sub(r"Awaitable\[(\w+)\]", r"\1", text)
+    text = re.sub(r"Awaitable\[(\w+(\[\w+\])?)\]", r"\1", text)
     text = f"# Generated from ../aio/{source.name} by `make sync`. Do not edit.\n{text}"
     for command in (["check", "--fix-only", "--quiet"], ["format"]):
         ruff = [sys.executable, "-m", "ruff", *command, "--stdin-filename", str(CLIENT / "sync" / source.name)]

@@ -43,11 +43,12 @@ create database memdb owner memdb
 class EmbeddedServer:
     """The server of one home folder (by default `$MEMDB_HOME`). It outlives the process that starts it."""
 
-    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, home: str | os.PathLike[str] | None = None, *, major: int = DEFAULT_MAJOR) -> None:
         self.home = home_folder() if home is None else Path(home).resolve()
         self.log = self.home / "server.log"
         self._data = self.home / "data"
         self._account = Account.for_server()
+        self._major = major
 
     def url(self, user: str = "memdb", database: str = "memdb") -> str:
         """The address for any client. The superuser is `postgres`."""
@@ -56,7 +57,7 @@ class EmbeddedServer:
     def major_version(self) -> int:
         """A data folder stays with the version that made it."""
         version = self._data / "PG_VERSION"
-        return int(version.read_text()) if version.exists() else DEFAULT_MAJOR
+        return int(version.read_text()) if version.exists() else self._major
 
     def program(self, name: str) -> Path:
         """The path of `psql`, `pg_dump` or another program of the server's version."""

@@ -13,6 +13,8 @@ begin
     insert into memdb.events (scope, id, type, recorded_at, recorded_by, facts, has_threads)
     values (scope, _id, type, recorded_at, memdb._caller(), coalesce(_head.facts, 0) + new_fact::integer,
             _head.has_threads is true or in_thread);
+    -- For a client that loses the reply to its COMMIT, and has to look for this event.
+    perform set_config('memdb.appended', concat_ws(' ', _id, extract(epoch from recorded_at), scope), true);
     return _id;
 end
 $$;

@@ -156,7 +156,8 @@ def test_a_search_that_cannot_work_is_an_error(plain, options):
         plain.search(**{"query": "x"} | options)
 
 
-def test_an_sql_caller_passes_arrays_or_vectors(sql):
+def test_an_sql_caller_passes_arrays_or_vectors(sql_with_vector):
+    sql = sql_with_vector
     sql.execute(
         "select memdb.remember('s', 'x', embedding => array[3, 4]) x, memdb.remember('s', 'y', embedding => '{0, -1}')"
     )

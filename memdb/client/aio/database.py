@@ -11,7 +11,7 @@ from memdb.client.aio.chores import AsyncChores, AsyncSleeper, AsyncUses
 from memdb.client.aio.replica import AsyncReplica
 from memdb.client.aio.scope import AsyncScope
 from memdb.client.aio.searching import search_arguments
-from memdb.client.aio.sources import AsyncPoolSource, borrow, joins_transactions
+from memdb.client.aio.sources import AsyncOwnPoolSource, borrow, joins_transactions
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
@@ -43,12 +43,12 @@ class AsyncDatabase:
         reinforce: bool = True,
         sleep: bool | Summarizer = False,
     ) -> Self:
-        model, pin = embedder_from(embedder), Pin.from_environment()
+        model, pin = await bridge.async_blocking(embedder_from, embedder), Pin.from_environment()
         if target is None or isinstance(target, str):
             self_migrating = self_migrating or given_url(target) is None
             url = await bridge.async_blocking(resolve_url, target)
             with translated():
-                database = cls(AsyncStore(await AsyncPoolSource.open(url, pool_size), model, pin))
+                database = cls(AsyncStore(await AsyncOwnPoolSource.open(url, pool_size), model, pin))
         elif (read_url or sleep) and joins_transactions(target):
             raise InvalidInputError(
                 f"{'read_url' if read_url else 'sleep'} cannot go with a connection or a session, "

@@ -20,7 +20,7 @@ CANARY = "Канарейка поёт в «ШАХТАХ» src/mine_shaft.rs"
 
 async def cheap_checks(store: AsyncStore) -> None:
     """On every connect. A missing or older schema passes for now, since the next call may be `migrate`."""
-    installed = await store.run(AsyncRunner.revision, single=True, join=False)
+    installed = await store.run(AsyncRunner.revision, reads=True, join=False)
     revision.refuse_newer(installed)
     if installed == revision.HEAD:
         await _fetch(store, revision.install_step("versions") + revision.install_step("locale"))
@@ -76,7 +76,7 @@ async def _versions(store: AsyncStore) -> Finding:
 
 
 async def _schema(store: AsyncStore) -> Finding:
-    revision.require_head(await store.run(AsyncRunner.revision, single=True, join=False))
+    revision.require_head(await store.run(AsyncRunner.revision, reads=True, join=False))
     return f"revision {revision.HEAD}", None
 
 
@@ -96,7 +96,7 @@ async def _embedder(store: AsyncStore) -> Finding:
     check = statements.select(
         "select memdb._check_embedder(:embedder, :dimensions)", tuple, embedder=store.embedder.name, dimensions=size
     )
-    await store.run(lambda runner: runner.all(check), single=True, join=False)
+    await store.run(lambda runner: runner.all(check), reads=True, join=False)
     return f"{store.embedder.name}, {dimensions} dimensions", None
 
 
@@ -148,4 +148,4 @@ async def _canary(store: AsyncStore) -> Finding:
 
 
 async def _fetch(store: AsyncStore, sql: str) -> list[tuple[Any, ...]]:
-    return await store.run(lambda runner: runner.all(statements.Statement(sql, None, tuple)), single=True, join=False)
+    return await store.run(lambda runner: runner.all(statements.Statement(sql, None, tuple)), reads=True, join=False)

@@ -1,6 +1,5 @@
 """Sends a read to a hot standby if that has replayed what the read must see, and otherwise to the primary."""
 
-import logging
 import math
 import re
 import time
@@ -11,16 +10,15 @@ from typing import Any, Self, TypeVar
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from memdb.client import statements
-from memdb.client.aio.sources import AsyncPoolSource, AsyncSource
-from memdb.client.aio.store import AsyncRouter, AsyncRunner, AsyncStore, Pins
+from memdb.client.aio.sources import AsyncOwnPoolSource, AsyncSource
+from memdb.client.aio.store import AsyncReader, AsyncRouter, AsyncRunner, AsyncStore, Pins
 from memdb.client.backlog import Backlog
 from memdb.client.failures import translated
+from memdb.client.logs import kind_of, log
 from memdb.client.statements import Statement
-from memdb.errors import ConnectionFailedError, DatabaseError, InvalidInputError
+from memdb.errors import ConnectionFailedError, DatabaseError, InvalidInputError, SerializationError
 
 T = TypeVar("T")
-
-log = logging.getLogger("memdb")
 
 RECONNECT_SECONDS = 10
 # Left to itself, the network takes minutes to give up on a silent host.
@@ -63,7 +61,7 @@ class AsyncReplica(AsyncRouter):
         return replica
 
     def reader(self, store: AsyncStore, pins: Pins, prefix: str | None = None) -> AsyncStore:
-        return AsyncReader(store, self, pins, prefix)
+        return AsyncReplicaReader(store, self, pins, prefix)
 
     def wrote(self, scope: str, event_id: int | None) -> None:
         self._backlog.add(scope, event_id)
@@ -102,7 +100,7 @@ class AsyncReplica(AsyncRouter):
         if not await self._has_passed_barrier(standby):
             return False
         if unknown := [scope for scope, mark in writes.items() if mark.position is None]:
-            for scope, head in await self._primary.all(_heads(unknown)):
+            for scope, head in await self._primary.read(_heads(unknown)):
                 writes[scope].position = head
         needs = [(scope, pin) for scope, pin in pins if pin and pin > self._backlog.head(scope)]
         needs += [(scope, mark.position or 0) for scope, mark in writes.items()]
@@ -117,7 +115,7 @@ class AsyncReplica(AsyncRouter):
             return True
         position = statements.script(_LOG_POSITION)
         if barrier.position is None:
-            barrier.position = int(await self._primary.one(position))
+            barrier.position = int((await self._primary.read(position))[0])
         [replayed] = await _ask(standby, position)
         if replayed < barrier.position:
             return False
@@ -135,7 +133,7 @@ class AsyncReplica(AsyncRouter):
     async def _connect(self) -> None:
         self._reconnect_at = time.monotonic() + RECONNECT_SECONDS  # first, so that other reads do not wait too
         with translated():
-            standby = await AsyncPoolSource.open(self._url, self._pool_size)
+            standby = await AsyncOwnPoolSource.open(self._url, self._pool_size)
         try:
             await self._require_same_database(standby)
         except BaseException:
@@ -150,7 +148,7 @@ class AsyncReplica(AsyncRouter):
 
     async def _require_same_database(self, standby: AsyncSource) -> None:
         identity = statements.select(_IDENTITY, tuple)
-        ours = await self._primary.run(lambda runner: runner.one(identity), single=True)
+        ours = await self._primary.run(lambda runner: runner.one(identity), reads=True)
         our_cluster, our_database, our_name, _, our_start = ours
         [(cluster, database, name, in_recovery, start)] = await _ask(standby, identity)
         if cluster != our_cluster:
@@ -164,12 +162,9 @@ class AsyncReplica(AsyncRouter):
         raise InvalidInputError(f"read_url leads to {fault}", _HINT)
 
 
-class AsyncReader(AsyncStore):
-    """The store for one read, which may take several statements."""
-
+class AsyncReplicaReader(AsyncReader):
     def __init__(self, primary: AsyncStore, replica: AsyncReplica, pins: Pins, prefix: str | None) -> None:
-        super().__init__(primary.source, primary.embedder, primary.pin)
-        self._primary = primary
+        super().__init__(primary)
         self._replica: AsyncReplica | None = replica
         self._pins = pins
         self._prefix = prefix
@@ -179,7 +174,7 @@ class AsyncReader(AsyncStore):
         if self._replica and (rows := await self._replica.try_read(statement, self._pins, self._prefix)) is not None:
             return rows
         self._replica = None  # The next statement may ask about cards that only the primary has.
-        return await self._primary.all(statement)
+        return await self._primary.read(statement)
 
 
 class AsyncTransactionRouter(AsyncRouter):
@@ -204,4 +199,6 @@ def _heads(scopes: list[str]) -> Statement[tuple[Any, ...]]:
 
 
 def _warn(error: DatabaseError | InvalidInputError) -> None:
-    log.warning("reading from the primary, since the replica failed: %s", error.message)
+    is_about_the_server = isinstance(error, ConnectionFailedError | SerializationError | InvalidInputError)
+    cause = error.message if is_about_the_server else kind_of(error)
+    log.warning("reading from the primary, since the replica failed: %s", cause)

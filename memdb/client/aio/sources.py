@@ -2,52 +2,107 @@
 
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
-from typing import Any
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager, suppress
+from typing import Any, Self
 
 from psycopg import AsyncConnection
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import TransactionStatus
-from psycopg_pool import AsyncConnectionPool
+from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
 from memdb.client import bridge
 from memdb.client.arguments import as_integer
 from memdb.client.failures import translate
-from memdb.errors import InvalidInputError
+from memdb.errors import ConnectionFailedError, InvalidInputError
+
+# Left to itself, the network takes hours to report a server that has gone silent. A URL's own values win.
+WATCHFULNESS = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3, "tcp_user_timeout": 60_000}
+REDIAL_SECONDS = 0.5
 
 
 class AsyncSource:
+    reconnects = False  # whether a lost connection is replaced
+
     def connection(self, join: bool) -> AbstractAsyncContextManager[AsyncConnection[Any]]:
         """With `join`, begin the caller's transaction as a statement of their own would. Without, leave no trace."""
         raise NotImplementedError
+
+    async def heal(self) -> None:
+        """One connection was lost, so the idle ones may be too."""
 
     async def close(self) -> None:
         """Only what memdb opened is closed."""
 
 
 class AsyncPoolSource(AsyncSource):
-    def __init__(self, pool: AsyncConnectionPool[Any], owned: bool = False) -> None:
-        self._pool = pool
-        self._owned = owned
+    reconnects = True
 
-    @classmethod
-    async def open(cls, url: str, size: int) -> "AsyncPoolSource":
-        if as_integer("pool_size", size) < 1:
-            raise InvalidInputError(f"pool_size is {size}", "Allow at least one connection.")
-        settings: dict[str, Any] = {"autocommit": True, "client_encoding": "utf8", "fallback_application_name": "memdb"}
-        # A pool would keep retrying a bad login, and then report only a timeout.
-        await (await AsyncConnection.connect(url, **settings)).close()
-        pool = AsyncConnectionPool(url, kwargs=settings, min_size=1, max_size=size, num_workers=1, open=False)
-        await pool.open(wait=True)
-        source = cls(pool, owned=True)
-        bridge.async_close_with(source, pool)
-        return source
+    def __init__(self, pool: AsyncConnectionPool[Any]) -> None:
+        self._pool = pool
 
     def connection(self, join: bool) -> AbstractAsyncContextManager[AsyncConnection[Any]]:
         return self._pool.connection()
 
+    async def heal(self) -> None:
+        await self._pool.check()
+
+
+class AsyncOwnPoolSource(AsyncPoolSource):
+    def __init__(self, url: str, size: int) -> None:
+        defaults: dict[str, Any] = {"fallback_application_name": "memdb", **WATCHFULNESS}
+        self._url = make_conninfo("", **defaults | conninfo_to_dict(url) | {"client_encoding": "utf8"})
+        # The pool's own pauses double, so after a long outage it would sleep through the server's return.
+        super().__init__(
+            AsyncConnectionPool(
+                self._url,
+                kwargs={"autocommit": True},
+                min_size=1,
+                max_size=size,
+                num_workers=1,
+                open=False,
+                reconnect_timeout=0,
+                reconnect_failed=_redial,
+            )
+        )
+
+    @classmethod
+    async def open(cls, url: str, size: int) -> Self:
+        if as_integer("pool_size", size) < 1:
+            raise InvalidInputError(f"pool_size is {size}", "Allow at least one connection.")
+        source = cls(url, size)
+        await source._knock()
+        await source._pool.open(wait=True)
+        bridge.async_close_with(source, source._pool)
+        return source
+
+    @asynccontextmanager
+    async def connection(self, join: bool) -> AsyncIterator[AsyncConnection[Any]]:
+        try:
+            connection = await self._pool.getconn()
+        except PoolTimeout as timeout:
+            await self._knock()
+            raise ConnectionFailedError(
+                f"all {self._pool.max_size} connections stayed busy for {self._pool.timeout:g} s",
+                "Raise pool_size, or make fewer calls at once.",
+            ) from timeout
+        try:
+            yield connection
+        finally:
+            await self._pool.putconn(connection)
+
     async def close(self) -> None:
-        if self._owned:
-            await self._pool.close()
+        await self._pool.close()
+
+    async def _knock(self) -> None:
+        """Raises the reason why there is no connection. A pool reports only a timeout."""
+        await (await AsyncConnection.connect(self._url)).close()
+
+
+async def _redial(pool: Any) -> None:
+    """The pool has failed to connect. It tries again for as long as a call is waiting."""
+    if pool.get_stats()["requests_waiting"]:
+        await bridge.async_pause(REDIAL_SECONDS)
+        await pool.check()
 
 
 class AsyncConnectionSource(AsyncSource):
@@ -69,6 +124,7 @@ class AsyncAlchemySource(AsyncSource):
 
     def __init__(self, target: Any) -> None:
         self._target = target
+        self.reconnects = hasattr(target, "dispose")  # an engine
 
     @asynccontextmanager
     async def connection(self, join: bool) -> AsyncIterator[AsyncConnection[Any]]:
@@ -79,7 +135,7 @@ class AsyncAlchemySource(AsyncSource):
             try:
                 if hasattr(target, "registry"):  # a scoped session
                     target = target()
-                if hasattr(target, "dispose"):  # an engine
+                if self.reconnects:
                     target, join = await stack.enter_async_context(target.connect()), False
                 elif not target.in_transaction() and not join:
                     await stack.enter_async_context(target.begin())
@@ -95,7 +151,12 @@ class AsyncAlchemySource(AsyncSource):
                     f"SQLAlchemy uses the driver {target.dialect.driver}, and memdb needs psycopg 3",
                     "Start the engine's URL with postgresql+psycopg://.",
                 )
-            yield await _begun(connection) if join else connection
+            try:
+                yield await _begun(connection) if join else connection
+            finally:
+                if self.reconnects and connection.closed:
+                    with suppress(DBAPIError):  # Once it sees the loss, the engine drops its other connections too.
+                        await target.exec_driver_sql("select")
 
 
 def borrow(target: object) -> AsyncSource:

@@ -15,7 +15,7 @@ from memdb.client.sync.chores import Chores, Sleeper, Uses
 from memdb.client.sync.replica import Replica
 from memdb.client.sync.scope import Scope
 from memdb.client.sync.searching import search_arguments
-from memdb.client.sync.sources import PoolSource, borrow, joins_transactions
+from memdb.client.sync.sources import OwnPoolSource, borrow, joins_transactions
 from memdb.client.sync.store import Runner, Store
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
@@ -44,12 +44,12 @@ class Database:
         reinforce: bool = True,
         sleep: bool | Summarizer = False,
     ) -> Self:
-        model, pin = embedder_from(embedder), Pin.from_environment()
+        model, pin = bridge.blocking(embedder_from, embedder), Pin.from_environment()
         if target is None or isinstance(target, str):
             self_migrating = self_migrating or given_url(target) is None
             url = bridge.blocking(resolve_url, target)
             with translated():
-                database = cls(Store(PoolSource.open(url, pool_size), model, pin))
+                database = cls(Store(OwnPoolSource.open(url, pool_size), model, pin))
         elif (read_url or sleep) and joins_transactions(target):
             raise InvalidInputError(
                 f"{'read_url' if read_url else 'sleep'} cannot go with a connection or a session, "

@@ -21,7 +21,7 @@ CANARY = "Канарейка поёт в «ШАХТАХ» src/mine_shaft.rs"
 
 def cheap_checks(store: Store) -> None:
     """On every connect. A missing or older schema passes for now, since the next call may be `migrate`."""
-    installed = store.run(Runner.revision, single=True, join=False)
+    installed = store.run(Runner.revision, reads=True, join=False)
     revision.refuse_newer(installed)
     if installed == revision.HEAD:
         _fetch(store, revision.install_step("versions") + revision.install_step("locale"))
@@ -77,7 +77,7 @@ def _versions(store: Store) -> Finding:
 
 
 def _schema(store: Store) -> Finding:
-    revision.require_head(store.run(Runner.revision, single=True, join=False))
+    revision.require_head(store.run(Runner.revision, reads=True, join=False))
     return f"revision {revision.HEAD}", None
 
 
@@ -97,7 +97,7 @@ def _embedder(store: Store) -> Finding:
     check = statements.select(
         "select memdb._check_embedder(:embedder, :dimensions)", tuple, embedder=store.embedder.name, dimensions=size
     )
-    store.run(lambda runner: runner.all(check), single=True, join=False)
+    store.run(lambda runner: runner.all(check), reads=True, join=False)
     return f"{store.embedder.name}, {dimensions} dimensions", None
 
 
@@ -149,4 +149,4 @@ def _canary(store: Store) -> Finding:
 
 
 def _fetch(store: Store, sql: str) -> list[tuple[Any, ...]]:
-    return store.run(lambda runner: runner.all(statements.Statement(sql, None, tuple)), single=True, join=False)
+    return store.run(lambda runner: runner.all(statements.Statement(sql, None, tuple)), reads=True, join=False)

@@ -1,7 +1,6 @@
 # Generated from ../aio/replica.py by `make sync`. Do not edit.
 """Sends a read to a hot standby if that has replayed what the read must see, and otherwise to the primary."""
 
-import logging
 import math
 import re
 import time
@@ -14,14 +13,13 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from memdb.client import statements
 from memdb.client.backlog import Backlog
 from memdb.client.failures import translated
+from memdb.client.logs import kind_of, log
 from memdb.client.statements import Statement
-from memdb.client.sync.sources import PoolSource, Source
-from memdb.client.sync.store import Pins, Router, Runner, Store
-from memdb.errors import ConnectionFailedError, DatabaseError, InvalidInputError
+from memdb.client.sync.sources import OwnPoolSource, Source
+from memdb.client.sync.store import Pins, Reader, Router, Runner, Store
+from memdb.errors import ConnectionFailedError, DatabaseError, InvalidInputError, SerializationError
 
 T = TypeVar("T")
-
-log = logging.getLogger("memdb")
 
 RECONNECT_SECONDS = 10
 # Left to itself, the network takes minutes to give up on a silent host.
@@ -64,7 +62,7 @@ class Replica(Router):
         return replica
 
     def reader(self, store: Store, pins: Pins, prefix: str | None = None) -> Store:
-        return Reader(store, self, pins, prefix)
+        return ReplicaReader(store, self, pins, prefix)
 
     def wrote(self, scope: str, event_id: int | None) -> None:
         self._backlog.add(scope, event_id)
@@ -103,7 +101,7 @@ class Replica(Router):
         if not self._has_passed_barrier(standby):
             return False
         if unknown := [scope for scope, mark in writes.items() if mark.position is None]:
-            for scope, head in self._primary.all(_heads(unknown)):
+            for scope, head in self._primary.read(_heads(unknown)):
                 writes[scope].position = head
         needs = [(scope, pin) for scope, pin in pins if pin and pin > self._backlog.head(scope)]
         needs += [(scope, mark.position or 0) for scope, mark in writes.items()]
@@ -118,7 +116,7 @@ class Replica(Router):
             return True
         position = statements.script(_LOG_POSITION)
         if barrier.position is None:
-            barrier.position = int(self._primary.one(position))
+            barrier.position = int((self._primary.read(position))[0])
         [replayed] = _ask(standby, position)
         if replayed < barrier.position:
             return False
@@ -136,7 +134,7 @@ class Replica(Router):
     def _connect(self) -> None:
         self._reconnect_at = time.monotonic() + RECONNECT_SECONDS  # first, so that other reads do not wait too
         with translated():
-            standby = PoolSource.open(self._url, self._pool_size)
+            standby = OwnPoolSource.open(self._url, self._pool_size)
         try:
             self._require_same_database(standby)
         except BaseException:
@@ -151,7 +149,7 @@ class Replica(Router):
 
     def _require_same_database(self, standby: Source) -> None:
         identity = statements.select(_IDENTITY, tuple)
-        ours = self._primary.run(lambda runner: runner.one(identity), single=True)
+        ours = self._primary.run(lambda runner: runner.one(identity), reads=True)
         our_cluster, our_database, our_name, _, our_start = ours
         [(cluster, database, name, in_recovery, start)] = _ask(standby, identity)
         if cluster != our_cluster:
@@ -165,12 +163,9 @@ class Replica(Router):
         raise InvalidInputError(f"read_url leads to {fault}", _HINT)
 
 
-class Reader(Store):
-    """The store for one read, which may take several statements."""
-
+class ReplicaReader(Reader):
     def __init__(self, primary: Store, replica: Replica, pins: Pins, prefix: str | None) -> None:
-        super().__init__(primary.source, primary.embedder, primary.pin)
-        self._primary = primary
+        super().__init__(primary)
         self._replica: Replica | None = replica
         self._pins = pins
         self._prefix = prefix
@@ -180,7 +175,7 @@ class Reader(Store):
         if self._replica and (rows := self._replica.try_read(statement, self._pins, self._prefix)) is not None:
             return rows
         self._replica = None  # The next statement may ask about cards that only the primary has.
-        return self._primary.all(statement)
+        return self._primary.read(statement)
 
 
 class TransactionRouter(Router):
@@ -205,4 +200,6 @@ def _heads(scopes: list[str]) -> Statement[tuple[Any, ...]]:
 
 
 def _warn(error: DatabaseError | InvalidInputError) -> None:
-    log.warning("reading from the primary, since the replica failed: %s", error.message)
+    is_about_the_server = isinstance(error, ConnectionFailedError | SerializationError | InvalidInputError)
+    cause = error.message if is_about_the_server else kind_of(error)
+    log.warning("reading from the primary, since the replica failed: %s", cause)

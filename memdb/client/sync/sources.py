@@ -3,52 +3,107 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from typing import Any
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from typing import Any, Self
 
 from psycopg import Connection
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import TransactionStatus
-from psycopg_pool import ConnectionPool
+from psycopg_pool import ConnectionPool, PoolTimeout
 
 from memdb.client import bridge
 from memdb.client.arguments import as_integer
 from memdb.client.failures import translate
-from memdb.errors import InvalidInputError
+from memdb.errors import ConnectionFailedError, InvalidInputError
+
+# Left to itself, the network takes hours to report a server that has gone silent. A URL's own values win.
+WATCHFULNESS = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3, "tcp_user_timeout": 60_000}
+REDIAL_SECONDS = 0.5
 
 
 class Source:
+    reconnects = False  # whether a lost connection is replaced
+
     def connection(self, join: bool) -> AbstractContextManager[Connection[Any]]:
         """With `join`, begin the caller's transaction as a statement of their own would. Without, leave no trace."""
         raise NotImplementedError
+
+    def heal(self) -> None:
+        """One connection was lost, so the idle ones may be too."""
 
     def close(self) -> None:
         """Only what memdb opened is closed."""
 
 
 class PoolSource(Source):
-    def __init__(self, pool: ConnectionPool[Any], owned: bool = False) -> None:
-        self._pool = pool
-        self._owned = owned
+    reconnects = True
 
-    @classmethod
-    def open(cls, url: str, size: int) -> "PoolSource":
-        if as_integer("pool_size", size) < 1:
-            raise InvalidInputError(f"pool_size is {size}", "Allow at least one connection.")
-        settings: dict[str, Any] = {"autocommit": True, "client_encoding": "utf8", "fallback_application_name": "memdb"}
-        # A pool would keep retrying a bad login, and then report only a timeout.
-        (Connection.connect(url, **settings)).close()
-        pool = ConnectionPool(url, kwargs=settings, min_size=1, max_size=size, num_workers=1, open=False)
-        pool.open(wait=True)
-        source = cls(pool, owned=True)
-        bridge.close_with(source, pool)
-        return source
+    def __init__(self, pool: ConnectionPool[Any]) -> None:
+        self._pool = pool
 
     def connection(self, join: bool) -> AbstractContextManager[Connection[Any]]:
         return self._pool.connection()
 
+    def heal(self) -> None:
+        self._pool.check()
+
+
+class OwnPoolSource(PoolSource):
+    def __init__(self, url: str, size: int) -> None:
+        defaults: dict[str, Any] = {"fallback_application_name": "memdb", **WATCHFULNESS}
+        self._url = make_conninfo("", **defaults | conninfo_to_dict(url) | {"client_encoding": "utf8"})
+        # The pool's own pauses double, so after a long outage it would sleep through the server's return.
+        super().__init__(
+            ConnectionPool(
+                self._url,
+                kwargs={"autocommit": True},
+                min_size=1,
+                max_size=size,
+                num_workers=1,
+                open=False,
+                reconnect_timeout=0,
+                reconnect_failed=_redial,
+            )
+        )
+
+    @classmethod
+    def open(cls, url: str, size: int) -> Self:
+        if as_integer("pool_size", size) < 1:
+            raise InvalidInputError(f"pool_size is {size}", "Allow at least one connection.")
+        source = cls(url, size)
+        source._knock()
+        source._pool.open(wait=True)
+        bridge.close_with(source, source._pool)
+        return source
+
+    @contextmanager
+    def connection(self, join: bool) -> Iterator[Connection[Any]]:
+        try:
+            connection = self._pool.getconn()
+        except PoolTimeout as timeout:
+            self._knock()
+            raise ConnectionFailedError(
+                f"all {self._pool.max_size} connections stayed busy for {self._pool.timeout:g} s",
+                "Raise pool_size, or make fewer calls at once.",
+            ) from timeout
+        try:
+            yield connection
+        finally:
+            self._pool.putconn(connection)
+
     def close(self) -> None:
-        if self._owned:
-            self._pool.close()
+        self._pool.close()
+
+    def _knock(self) -> None:
+        """Raises the reason why there is no connection. A pool reports only a timeout."""
+        (Connection.connect(self._url)).close()
+
+
+def _redial(pool: Any) -> None:
+    """The pool has failed to connect. It tries again for as long as a call is waiting."""
+    if pool.get_stats()["requests_waiting"]:
+        bridge.pause(REDIAL_SECONDS)
+        pool.check()
 
 
 class ConnectionSource(Source):
@@ -70,6 +125,7 @@ class AlchemySource(Source):
 
     def __init__(self, target: Any) -> None:
         self._target = target
+        self.reconnects = hasattr(target, "dispose")  # an engine
 
     @contextmanager
     def connection(self, join: bool) -> Iterator[Connection[Any]]:
@@ -80,7 +136,7 @@ class AlchemySource(Source):
             try:
                 if hasattr(target, "registry"):  # a scoped session
                     target = target()
-                if hasattr(target, "dispose"):  # an engine
+                if self.reconnects:
                     target, join = stack.enter_context(target.connect()), False
                 elif not target.in_transaction() and not join:
                     stack.enter_context(target.begin())
@@ -96,7 +152,12 @@ class AlchemySource(Source):
                     f"SQLAlchemy uses the driver {target.dialect.driver}, and memdb needs psycopg 3",
                     "Start the engine's URL with postgresql+psycopg://.",
                 )
-            yield _begun(connection) if join else connection
+            try:
+                yield _begun(connection) if join else connection
+            finally:
+                if self.reconnects and connection.closed:
+                    with suppress(DBAPIError):  # Once it sees the loss, the engine drops its other connections too.
+                        target.exec_driver_sql("select")
 
 
 def borrow(target: object) -> Source:

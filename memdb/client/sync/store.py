@@ -5,49 +5,31 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from psycopg import Connection, Cursor
+import psycopg
 from psycopg.errors import DeadlockDetected, SerializationFailure
 from psycopg.pq import TransactionStatus
-from psycopg.rows import tuple_row
 
-from memdb.client import bridge, statements, wire
-from memdb.client.failures import translated
+from memdb.client import bridge
+from memdb.client.failures import translate, translated
+from memdb.client.logs import kind_of, log
 from memdb.client.options import Pin
 from memdb.client.statements import Statement
+from memdb.client.sync import fate
+from memdb.client.sync.runner import BriefRunner
+from memdb.client.sync.runner import Runner as Runner
 from memdb.client.sync.sources import ConnectionSource, Source
 from memdb.embedders import Embedder
+from memdb.errors import ConnectionFailedError
 from memdb.schema import revision
 
 T = TypeVar("T")
 Pins = Sequence[tuple[str, int | None]]  # scopes, each with the max_event_id that it is read at
 
 ATTEMPTS = 12
-
-
-class Runner:
-    """Statements on one connection."""
-
-    def __init__(self, connection: Connection[Any]) -> None:
-        # A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it.
-        self._cursor = Cursor(connection, row_factory=tuple_row)
-        wire.register(self._cursor.adapters)
-
-    def all(self, statement: Statement[T]) -> list[T]:
-        if statement.parameters is None:
-            self._cursor.execute(statement.sql, prepare=False)
-        else:
-            self._cursor.execute(statement.sql, statement.parameters, binary=True)
-        return [statement.read(row) for row in self._cursor.fetchall()] if self._cursor.rownumber == 0 else []
-
-    def one(self, statement: Statement[T]) -> T:
-        return (self.all(statement))[0]
-
-    def revision(self) -> str | None:
-        if not self.one(statements.script(revision.HAS_LEDGER)):
-            return None
-        return next(iter(self.all(statements.script(revision.LEDGER))), None)
+# Seconds before each new try after a lost connection. They are few, since the statement may be what ends it.
+HEALING_PAUSES = (0, 0.2, 1.0)
 
 
 class Router:
@@ -55,7 +37,7 @@ class Router:
 
     def reader(self, store: "Store", pins: Pins, prefix: str | None = None) -> "Store":
         """The store for one read of the scopes in `pins`, or of all those under a `prefix`."""
-        return store
+        return Reader(store)
 
     def wrote(self, scope: str, event_id: int | None) -> None:
         """Later reads of the scope must see this event. None stands for the scope's head on the primary."""
@@ -70,7 +52,7 @@ class Router:
 
 @dataclass
 class Store:
-    """What a database and its scopes share."""
+    """What a database and its scopes share. It takes any statement for a write, unless it comes through `reader`."""
 
     source: Source
     embedder: Embedder | None
@@ -88,35 +70,122 @@ class Store:
     def one(self, statement: Statement[T]) -> T:
         return (self.all(statement))[0]
 
+    def read(self, statement: Statement[T]) -> list[T]:
+        """One round trip, for a statement that changes nothing."""
+        self.require_schema()
+        return self.run(lambda runner: runner.all(statement), reads=True)
+
     def require_schema(self) -> None:
         if not self.schema_is_current:
-            revision.require_head(self.run(Runner.revision, single=True))
+            revision.require_head(self.run(Runner.revision, reads=True))
             self.schema_is_current = True
 
-    def run(self, work: Callable[[Runner], T], *, single: bool = False, join: bool = True) -> T:
-        """Do `work` in a transaction of its own, or under a savepoint in the caller's, which an error leaves usable."""
-        attempt = 0
+    def run(
+        self,
+        work: Callable[[Runner], T],
+        *,
+        single: bool = False,
+        reads: bool = False,
+        join: bool = True,
+    ) -> T:
+        """Do `work` in a transaction of its own, or under a savepoint in the caller's, which an error leaves usable.
+
+        It takes effect once, though it may be run again. Its result is in hand before COMMIT is sent, so if that
+        reply is lost, only the transaction's fate is in question. `single` work is one statement; `reads` writes none.
+        """
+        races = losses = 0
         with translated():
             while True:
                 with self.source.connection(join) as connection:
-                    ours = connection.info.transaction_status == TransactionStatus.IDLE
+                    ours, mark = connection.info.transaction_status == TransactionStatus.IDLE, None
+                    is_bare = ours and connection.autocommit
                     try:
-                        if single and ours and connection.autocommit:
-                            return work(Runner(connection))
-                        with connection.transaction():
-                            return work(Runner(connection))
-                    except (SerializationFailure, DeadlockDetected):
-                        attempt += 1
-                        if not ours or attempt == ATTEMPTS:
+                        runner = BriefRunner(connection) if single and is_bare else Runner(connection)
+                        if reads and is_bare:
+                            return work(runner)
+                        with runner.transaction():
+                            result = work(runner)
+                            mark = runner.mark() if ours and not reads else None
+                        return result
+                    except psycopg.Error as error:
+                        failure, is_lost = error, connection.closed
+                        if not ours or not (is_lost or isinstance(error, SerializationFailure | DeadlockDetected)):
                             raise
-                bridge.pause(random.uniform(0, min(0.005 * 2**attempt, 1)))
+                if is_lost:
+                    if self._survived(failure, mark):
+                        return result
+                    self._before_next_try(failure, losses)
+                    losses += 1
+                elif (races := races + 1) < ATTEMPTS:
+                    log.debug("trying again after %s", kind_of(failure))
+                    bridge.pause(random.uniform(0, min(0.005 * 2**races, 1)))
+                else:
+                    raise failure
 
     @contextmanager
     def transaction(self, *, keep: bool = True, join: bool = True) -> Iterator["Store"]:
+        """The caller's block cannot be run again, so a lost connection heals only before it and after it."""
+        losses, has_begun = 0, False
         with translated(), self.router.transaction() as router:
-            with self.source.connection(join) as connection, connection.transaction(force_rollback=not keep):
-                source = ConnectionSource(connection)
-                try:
-                    yield replace(self, source=source, router=router)
-                finally:
-                    source.expired = True  # The connection goes back to its pool, and to other people's transactions.
+            while True:
+                with self.source.connection(join) as connection:
+                    ours, mark = connection.info.transaction_status == TransactionStatus.IDLE, None
+                    source = ConnectionSource(connection)
+                    try:
+                        with connection.transaction(force_rollback=not keep):
+                            has_begun = True
+                            yield replace(self, source=source, router=router)
+                            source.expired = True
+                            mark = Runner(connection).mark() if ours and keep else None
+                        return
+                    except psycopg.Error as error:
+                        failure = error
+                        if not (ours and connection.closed):
+                            raise
+                    finally:
+                        source.expired = True  # The connection goes back to its pool, and to other people's work.
+                if self._survived(failure, mark):
+                    return
+                if has_begun:
+                    raise _rolled_back(failure) from failure
+                self._before_next_try(failure, losses)
+                losses += 1
+
+    def _survived(self, failure: psycopg.Error, mark: fate.Mark | None) -> bool:
+        """Whether a transaction committed though its connection was lost. Without a mark, it never asked to."""
+        log.warning("lost the connection to the database: %s", kind_of(failure))
+        if not self.source.reconnects:
+            if mark and (mark.xid or mark.is_distributed):
+                raise fate.unknown("memdb has no other connection to ask through") from failure
+            return False
+        self.source.heal()
+        if mark is None:
+            return False
+        committed = fate.has_committed(
+            mark, lambda question: self.run(lambda runner: runner.all(question), reads=True, join=False)
+        )
+        log.info("the commit whose reply was lost %s", "had taken effect" if committed else "had not taken effect")
+        return committed
+
+    def _before_next_try(self, failure: psycopg.Error, losses: int) -> None:
+        if not self.source.reconnects or losses == len(HEALING_PAUSES):
+            raise _rolled_back(failure) from failure
+        bridge.pause(HEALING_PAUSES[losses])
+
+
+class Reader(Store):
+    """The store for one read, which may take several statements."""
+
+    def __init__(self, primary: Store) -> None:
+        super().__init__(primary.source, primary.embedder, primary.pin)
+        self._primary = primary
+
+    def all(self, statement: Statement[T]) -> list[T]:
+        return self._primary.read(statement)
+
+
+def _rolled_back(failure: psycopg.Error) -> ConnectionFailedError:
+    return ConnectionFailedError(
+        f"the connection was lost, and nothing was written: {translate(failure).message}",
+        "Check that the server is up, and try again.",
+    )
