@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from memdb import __version__
-from memdb.cli import access, admin, demo, documents, files, links, mcp, quality, read, server, tend, write
+from memdb.cli import access, admin, demo, documents, files, inspection, links, mcp, quality, read, server, tend, write
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 
@@ -51,6 +51,7 @@ PANELS: dict[str, list[Callable[..., None]]] = {
     "Files": [files.import_, files.export],
     "Quality": [quality.eval_, quality.calibrate],
     "Upkeep": [admin.migrate, admin.doctor, admin.maintain, admin.embed, access.grant_access, access.revoke_access],
+    "Inspection": [inspection.stats, inspection.verify, inspection.soak],
 }
 for panel, commands in PANELS.items():
     for command in commands:

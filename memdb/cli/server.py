@@ -1,6 +1,7 @@
 """Commands for the embedded server."""
 
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -53,3 +54,28 @@ def status(as_json: Json = False) -> None:
 def url() -> None:
     """Print its address for any other client, starting it if need be."""
     print(_started())
+
+
+@app.command()
+def backup(file: Annotated[Path, typer.Argument(help="Where to write it, in pg_dump's custom format.")]) -> None:
+    """Save all of the database to a file, while it goes on working."""
+    from memdb.server.backup import backup
+
+    server = _server()
+    backup(server, file)
+    say(f"saved the database in {server.home} to {file}")
+
+
+@app.command()
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file from `memdb server backup`.", exists=True, dir_okay=False)],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+) -> None:
+    """Replace the database with a backup. If that fails, the database stays as it was."""
+    from memdb.server.backup import restore
+
+    server = _server()
+    if server.exists() and not yes:
+        typer.confirm(f"Replace the database in {server.home}? All that is newer will be lost", abort=True, err=True)
+    restore(server, file)
+    say(f"restored {file} into {server.home}")

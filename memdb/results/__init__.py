@@ -5,6 +5,7 @@ from memdb.results.documents import Document, DocumentSummary, Indexed, MatchedL
 from memdb.results.preflight import Check, Preflight
 from memdb.results.recall import Period, Recall, Verdict, WhyNot
 from memdb.results.tending import Cluster, Link, Status, Valence
+from memdb.results.upkeep import Fault, ScopeStats, Verification
 
 __all__ = [
     "Card",
@@ -13,6 +14,7 @@ __all__ = [
     "Document",
     "DocumentSummary",
     "Event",
+    "Fault",
     "Hit",
     "Indexed",
     "Link",
@@ -21,9 +23,11 @@ __all__ = [
     "Preflight",
     "Recall",
     "Remembered",
+    "ScopeStats",
     "ScopeSummary",
     "Status",
     "Valence",
     "Verdict",
+    "Verification",
     "WhyNot",
 ]

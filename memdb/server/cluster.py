@@ -17,6 +17,7 @@ from filelock import FileLock
 from psycopg import pq
 
 from memdb._folders import home_folder
+from memdb._log import log
 from memdb.errors import ServerError
 from memdb.server.account import Account
 from memdb.server.programs import DEFAULT_MAJOR, ensure_programs
@@ -64,6 +65,13 @@ class EmbeddedServer:
         with self._explained():
             return ensure_programs(self.major_version(), self._account) / name
 
+    def exists(self) -> bool:
+        return self._data.exists()
+
+    def process_id(self) -> int:
+        """Of the server while it is running. Afterwards the number may be anybody's."""
+        return int((self._data / "postmaster.pid").read_bytes().split()[0])
+
     def is_running(self) -> bool:
         return pq.PGconn.ping(self.url().encode()) == pq.Ping.OK
 
@@ -79,6 +87,7 @@ class EmbeddedServer:
                     self._wait_until_settled()
                     if not self.is_running():
                         self._launch()
+                        log.info("started the embedded PostgreSQL %d in %s", self.major_version(), self.home)
         return self.url()
 
     def stop(self) -> bool:
@@ -90,7 +99,7 @@ class EmbeddedServer:
                 self._wait_until_settled()
                 if not self.is_running():
                     return False
-                os.kill(int((self._data / "postmaster.pid").read_bytes().split()[0]), signal.SIGINT)
+                os.kill(self.process_id(), signal.SIGINT)
                 self._wait_until_settled(stopped=True)
                 with suppress(OSError):
                     self._socket_folder().rmdir()
@@ -133,14 +142,14 @@ class EmbeddedServer:
 
     def _run(self, data: Path, program: str, *arguments: str, script: str = "") -> None:
         command = [str(self.program(program)), *arguments]
-        with _claimed(data) as claim, self.log.open("ab") as log:
+        with _claimed(data) as claim, self.log.open("ab") as output:
             # Through the open descriptor, the account needs no right to the folders above its own.
             through_descriptor = self._account.borrowed and sys.platform == "linux"
             done = subprocess.run(
                 command,
                 input=script.encode(),
-                stdout=log,
-                stderr=log,
+                stdout=output,
+                stderr=output,
                 cwd="/",
                 env={"PATH": os.defpath, "PGDATA": f"/proc/self/fd/{claim}" if through_descriptor else str(data)},
                 pass_fds=[claim],

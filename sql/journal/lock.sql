@@ -16,6 +16,7 @@ language plpgsql as $$
 declare
     _callers_timeout constant text := current_setting('lock_timeout');
     _timeout constant text := coalesce(nullif(_callers_timeout, '0'), '30s');
+    _channel text;
 begin
     perform memdb._authorize(scope, 'write');
     -- Once a transaction: each update leaves a row version that the next one has to step over.
@@ -27,12 +28,16 @@ begin
                 lock memdb.vectors in row exclusive mode;
             end if;
             insert into memdb.locks values (_lock.scope, pg_current_xact_id(), transaction_timestamp())
-            on conflict on constraint locks_pkey do update set holder = excluded.holder, held_from = excluded.held_from;
+            on conflict on constraint locks_pkey do update set holder = excluded.holder, held_from = excluded.held_from
+            returning channel into _channel;
             perform set_config('lock_timeout', _callers_timeout, true);
         exception when lock_not_available then
             raise exception 'another transaction has been writing to scope % for over %', quote_literal(scope), _timeout
                 using errcode = 'MD008', hint = 'Commit it sooner, let it finish building an index, or set lock_timeout to wait longer.';
         end;
+        if _channel is not null and not memdb._is_distributed() then
+            perform pg_notify(_channel, '');
+        end if;
     end if;
     return greatest(
         clock_timestamp(),

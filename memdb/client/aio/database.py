@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Self, Unpack
 
+from memdb._log import log
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
 from memdb.client.aio import preflight, upkeep
@@ -18,7 +19,7 @@ from memdb.client.failures import translated
 from memdb.client.options import Level, Pin, SearchOptions
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
-from memdb.results import Hit, Preflight, ScopeSummary
+from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
 from memdb.schema import revision
 from memdb.summarizers import Summarizer
 
@@ -148,6 +149,7 @@ class AsyncDatabase:
             await runner.all(statements.script(script))
 
         await self._store.run(upgrade)
+        log.info("the schema is at revision %s", revision.HEAD)
 
     async def grant_access(self, role: str, scope: str | None, level: Level = "read") -> None:
         """Set an existing role's access to a scope or, with None, to all. Each level includes those before it."""
@@ -163,6 +165,14 @@ class AsyncDatabase:
         `quantize` rebuilds the vector indexes in one bit a dimension or, if False, in half precision. Writers wait.
         """
         return await upkeep.maintain(self._store, quantize)
+
+    async def stats(self, scope: str | None = None) -> list[ScopeStats]:
+        """How much each scope holds now, or only this one."""
+        return await upkeep.stats(self._store, scope)
+
+    async def verify(self, scope: str | None = None, *, repair: bool = False) -> Verification:
+        """Check the derived tables against the journal, in all scopes or one. `repair` rebuilds what differs."""
+        return await upkeep.verify(self._store, scope, repair)
 
     async def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

@@ -10,9 +10,9 @@ from psycopg import AsyncConnection, AsyncCursor
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
+from memdb._log import log
 from memdb.client import statements, wire
 from memdb.client.aio.fate import MARK, Mark
-from memdb.client.logs import log
 from memdb.client.statements import Statement
 from memdb.schema import revision
 

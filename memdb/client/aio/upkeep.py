@@ -1,13 +1,16 @@
-"""Work that keeps searches quick. No result depends on it."""
+"""Looking after a store: counting it, checking it, and keeping its searches quick."""
 
 from typing import Any
 
 from psycopg.pq import TransactionStatus
 
+from memdb._log import log
 from memdb.client import statements
 from memdb.client.aio.store import AsyncRunner, AsyncStore
+from memdb.client.arguments import as_flag
 from memdb.client.failures import translated
 from memdb.errors import InvalidInputError, LockTimeoutError
+from memdb.results import Fault, ScopeStats, Verification
 from memdb.schema import revision
 
 _LARGE_SCOPES = """
@@ -19,6 +22,38 @@ _WORN_GRAPHS = """
     where t.relid = 'memdb.vectors'::regclass and i.indexrelname in ('live_graph', 'past_graph')
       and t.n_dead_tup > t.n_live_tup / 4
 """
+# memdb.scopes relies on the locks, and would miss rows that belong to no scope.
+_EVERY_SCOPE = " union ".join(
+    f"select scope from memdb.{table}"
+    for table in ("events", "cards", "spans", "postings", "texts", "vectors", "folds")
+)
+
+
+async def stats(store: AsyncStore, scope: str | None) -> list[ScopeStats]:
+    if scope is not None:
+        return await store.read(statements.rows(ScopeStats, "stats", scope=scope))
+    every = f"select {statements.columns(ScopeStats)} from memdb.scopes() s, memdb.stats(s.scope) r"
+    return await store.read(statements.select(every, statements.reader(ScopeStats)))
+
+
+async def verify(store: AsyncStore, only: str | None, repair: bool) -> Verification:
+    """A scope at a time, so that no snapshot or lock is held for long."""
+    as_flag("repair", repair)
+    scopes = [only] if only is not None else sorted(await store.read(statements.script(_EVERY_SCOPE)))
+    faults, repaired, unembedded = [], [], 0
+    for scope in scopes:
+        check = statements.rows(Fault, "verify", scope=scope)
+        found = await store.read(check)
+        if repair and any(fault.part != "journal" for fault in found):
+            await store.all(statements.rows(Fault, "repair", scope=scope))
+            before, found = found, await store.read(check)
+            remaining = set(found)
+            repaired += [fault for fault in before if fault not in remaining]
+        faults += found
+        unembedded += (await stats(store, scope))[0].unembedded
+    if faults or repaired:
+        log.warning("verify found %d faults, and repaired %d", len(faults) + len(repaired), len(repaired))
+    return Verification(scopes=len(scopes), faults=faults, repaired=repaired, unembedded=unembedded)
 
 
 async def maintain(store: AsyncStore, quantize: bool | None) -> int:
@@ -28,7 +63,7 @@ async def maintain(store: AsyncStore, quantize: bool | None) -> int:
                 raise InvalidInputError(
                     "maintain cannot run inside a transaction", "Connect with a URL, a pool or an engine."
                 )
-    revision.require_head(await store.run(AsyncRunner.revision, join=False))
+    revision.require_head(await store.run(AsyncRunner.revision, reads=True, join=False))
 
     moved, scopes = 0, await _committed(store, statements.script(_LARGE_SCOPES))
     for scope in scopes:
@@ -44,6 +79,7 @@ async def maintain(store: AsyncStore, quantize: bool | None) -> int:
                 "a writer is in the way of building the vector indexes", "Try again once it commits."
             )
     await _outside_transaction(store, "vacuum (analyze) memdb.spans, memdb.postings, memdb.texts, memdb.vectors")
+    log.info("maintain moved %d vectors in %d large scopes", moved, len(scopes))
     return moved
 
 

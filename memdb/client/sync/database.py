@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self, Unpack
 
+from memdb._log import log
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
 from memdb.client.arguments import as_items, as_text
@@ -19,7 +20,7 @@ from memdb.client.sync.sources import OwnPoolSource, borrow, joins_transactions
 from memdb.client.sync.store import Runner, Store
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
-from memdb.results import Hit, Preflight, ScopeSummary
+from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
 from memdb.schema import revision
 from memdb.summarizers import Summarizer
 
@@ -149,6 +150,7 @@ class Database:
             runner.all(statements.script(script))
 
         self._store.run(upgrade)
+        log.info("the schema is at revision %s", revision.HEAD)
 
     def grant_access(self, role: str, scope: str | None, level: Level = "read") -> None:
         """Set an existing role's access to a scope or, with None, to all. Each level includes those before it."""
@@ -164,6 +166,14 @@ class Database:
         `quantize` rebuilds the vector indexes in one bit a dimension or, if False, in half precision. Writers wait.
         """
         return upkeep.maintain(self._store, quantize)
+
+    def stats(self, scope: str | None = None) -> list[ScopeStats]:
+        """How much each scope holds now, or only this one."""
+        return upkeep.stats(self._store, scope)
+
+    def verify(self, scope: str | None = None, *, repair: bool = False) -> Verification:
+        """Check the derived tables against the journal, in all scopes or one. `repair` rebuilds what differs."""
+        return upkeep.verify(self._store, scope, repair)
 
     def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

@@ -10,10 +10,10 @@ from typing import Any, Self, TypeVar
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+from memdb._log import kind_of, log
 from memdb.client import statements
 from memdb.client.backlog import Backlog
 from memdb.client.failures import translated
-from memdb.client.logs import kind_of, log
 from memdb.client.statements import Statement
 from memdb.client.sync.sources import OwnPoolSource, Source
 from memdb.client.sync.store import Pins, Reader, Router, Runner, Store

@@ -11,8 +11,8 @@ from psycopg import Connection, Cursor
 from psycopg.pq import TransactionStatus
 from psycopg.rows import tuple_row
 
+from memdb._log import log
 from memdb.client import statements, wire
-from memdb.client.logs import log
 from memdb.client.statements import Statement
 from memdb.client.sync.fate import MARK, Mark
 from memdb.schema import revision

@@ -11,9 +11,9 @@ import psycopg
 from psycopg.errors import DeadlockDetected, SerializationFailure
 from psycopg.pq import TransactionStatus
 
+from memdb._log import kind_of, log
 from memdb.client import bridge
 from memdb.client.failures import translate, translated
-from memdb.client.logs import kind_of, log
 from memdb.client.options import Pin
 from memdb.client.statements import Statement
 from memdb.client.sync import fate

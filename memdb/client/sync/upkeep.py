@@ -1,14 +1,17 @@
 # Generated from ../aio/upkeep.py by `make sync`. Do not edit.
-"""Work that keeps searches quick. No result depends on it."""
+"""Looking after a store: counting it, checking it, and keeping its searches quick."""
 
 from typing import Any
 
 from psycopg.pq import TransactionStatus
 
+from memdb._log import log
 from memdb.client import statements
+from memdb.client.arguments import as_flag
 from memdb.client.failures import translated
 from memdb.client.sync.store import Runner, Store
 from memdb.errors import InvalidInputError, LockTimeoutError
+from memdb.results import Fault, ScopeStats, Verification
 from memdb.schema import revision
 
 _LARGE_SCOPES = """
@@ -20,6 +23,38 @@ _WORN_GRAPHS = """
     where t.relid = 'memdb.vectors'::regclass and i.indexrelname in ('live_graph', 'past_graph')
       and t.n_dead_tup > t.n_live_tup / 4
 """
+# memdb.scopes relies on the locks, and would miss rows that belong to no scope.
+_EVERY_SCOPE = " union ".join(
+    f"select scope from memdb.{table}"
+    for table in ("events", "cards", "spans", "postings", "texts", "vectors", "folds")
+)
+
+
+def stats(store: Store, scope: str | None) -> list[ScopeStats]:
+    if scope is not None:
+        return store.read(statements.rows(ScopeStats, "stats", scope=scope))
+    every = f"select {statements.columns(ScopeStats)} from memdb.scopes() s, memdb.stats(s.scope) r"
+    return store.read(statements.select(every, statements.reader(ScopeStats)))
+
+
+def verify(store: Store, only: str | None, repair: bool) -> Verification:
+    """A scope at a time, so that no snapshot or lock is held for long."""
+    as_flag("repair", repair)
+    scopes = [only] if only is not None else sorted(store.read(statements.script(_EVERY_SCOPE)))
+    faults, repaired, unembedded = [], [], 0
+    for scope in scopes:
+        check = statements.rows(Fault, "verify", scope=scope)
+        found = store.read(check)
+        if repair and any(fault.part != "journal" for fault in found):
+            store.all(statements.rows(Fault, "repair", scope=scope))
+            before, found = found, store.read(check)
+            remaining = set(found)
+            repaired += [fault for fault in before if fault not in remaining]
+        faults += found
+        unembedded += (stats(store, scope))[0].unembedded
+    if faults or repaired:
+        log.warning("verify found %d faults, and repaired %d", len(faults) + len(repaired), len(repaired))
+    return Verification(scopes=len(scopes), faults=faults, repaired=repaired, unembedded=unembedded)
 
 
 def maintain(store: Store, quantize: bool | None) -> int:
@@ -29,7 +64,7 @@ def maintain(store: Store, quantize: bool | None) -> int:
                 raise InvalidInputError(
                     "maintain cannot run inside a transaction", "Connect with a URL, a pool or an engine."
                 )
-    revision.require_head(store.run(Runner.revision, join=False))
+    revision.require_head(store.run(Runner.revision, reads=True, join=False))
 
     moved, scopes = 0, _committed(store, statements.script(_LARGE_SCOPES))
     for scope in scopes:
@@ -45,6 +80,7 @@ def maintain(store: Store, quantize: bool | None) -> int:
                 "a writer is in the way of building the vector indexes", "Try again once it commits."
             )
     _outside_transaction(store, "vacuum (analyze) memdb.spans, memdb.postings, memdb.texts, memdb.vectors")
+    log.info("maintain moved %d vectors in %d large scopes", moved, len(scopes))
     return moved
 
 

@@ -8,7 +8,8 @@ create sequence memdb.event_ids;
 create table memdb.locks (
     scope     text collate "C" primary key,
     holder    xid8 not null,
-    held_from timestamptz not null
+    held_from timestamptz not null,
+    channel   text  -- see memdb.set_notify
 ) with (fillfactor = 50);
 
 -- One row for each event of any type.

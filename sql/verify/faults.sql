@@ -1,0 +1,99 @@
+-- Lists what the journal calls for and what is stored, and sets one against the other. Without joins, no plan is slow.
+create or replace function memdb._faults(scope text) returns setof memdb.fault
+language plpgsql stable as $$
+declare
+    _open constant bigint := 9223372036854775807;
+    _head constant record := memdb._clock(scope, null, null);
+    _dimensions constant integer := (select e.dimensions from memdb.embedder e);
+begin
+    return query
+    with truth as materialized (
+        select t.*, memdb._outline(t.boxes) as outline, c.folded, c.insight_of
+        from memdb._true_spans(_faults.scope) t,
+        lateral (
+            select memdb._fold(c.text), case when c.kind = 'insight' then c.sources end
+            from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
+        ) c (folded, insight_of)
+    ), wanted (part, card_id, detail) as (
+        select 'spans', t.card_id, row(t.fact, t.valid_from, t.thread, t.outline)::text from truth t where t.boxes <> '{}'
+        union all
+        select 'texts', t.card_id, row(t.folded, array(select w.term collate "C" from memdb._terms(t.folded) w order by 1))::text
+        from truth t
+        union all
+        select 'postings', t.card_id, row(w.term, least(w.occurrences, 32767), least(w.total, 32767), t.has_key, t.valid_from)::text
+        from truth t, lateral (select *, sum(occurrences) over () as total from memdb._terms(t.folded)) w
+        union all
+        select 'vectors', t.card_id, row(t.fact, t.has_key, t.valid_from, true)::text from truth t
+        union all
+        select distinct 'folds', t.card_id, row((memdb._existing_card(_faults.scope, source_id)).fact, source_id)::text
+        from truth t, unnest(t.insight_of) source_id
+        union all
+        select 'locks', null, '' where _head.max_event_id > 0
+        union all
+        select 'journal', e.id, row(e.type, e.recorded_at)::text from memdb.events e
+        where e.scope = _faults.scope and e.type in ('card', 'retract', 'forget')
+    ), stored (part, card_id, detail) as (
+        select 'spans', s.card_id, row(s.fact, s.valid_from, s.thread, memdb._outline(
+            array_agg(row(s.known_from, s.known_until, s.since, s.until)::memdb._box)))::text
+        from memdb.spans s where s.scope = _faults.scope group by s.card_id, s.fact, s.valid_from, s.thread
+        union all
+        select 'texts', t.card_id, row(t.folded, array(select term collate "C" from unnest(t.terms) term order by 1))::text
+        from memdb.texts t where t.scope = _faults.scope and t.is_scanned is not null
+        union all
+        select 'postings', p.card_id, row(p.term, p.occurrences, p.card_length, p.has_key, p.valid_from)::text
+        from memdb.postings p where p.scope = _faults.scope
+        union all
+        select 'vectors', v.card_id, row(v.fact, v.has_key, v.valid_from,
+            memdb._is_unit(v.embedding, _dimensions) and v.known_from between v.card_id and _head.max_event_id
+            and not (v.is_live and v.place = 'near'))::text
+        from memdb.vectors v where v.scope = _faults.scope and v.is_live is not null
+        union all
+        select 'folds', f.insight_id, row(f.fact, f.source_id)::text from memdb.folds f where f.scope = _faults.scope
+        union all
+        select 'locks', null, '' from memdb.locks l where l.scope = _faults.scope and _head.max_event_id > 0
+        union all
+        select 'journal', c.id, row('card', c.recorded_at)::text from memdb.cards c where c.scope = _faults.scope
+        union all
+        select 'journal', t.id, row(case when t.card_id is null then 'forget' else 'retract' end, t.recorded_at)::text
+        from memdb.tombstones t where t.scope = _faults.scope
+    ), standings as materialized (
+        select 'postings' as part, p.card_id, p.is_live, p.valid_from, p.until, p.ended_by
+        from memdb.postings p where p.scope = _faults.scope
+        union
+        select 'vectors', v.card_id, v.is_live, v.valid_from, v.until, v.ended_by
+        from memdb.vectors v where v.scope = _faults.scope and v.is_live is not null
+    ), misstated (part, card_id) as (
+        -- A standing may say less than it could: no until, or is_live after its time. What it does say must be so.
+        select part, card_id from (
+            select s.part, s.card_id, memdb._outline(array[
+                row(s.card_id, s.ended_by, s.valid_from, 'infinity'), row(s.ended_by, _open, s.valid_from, s.until)
+            ]::memdb._box[]) from standings s where s.until is not null
+            except
+            select unnest('{postings,vectors}'::text[]), t.card_id, t.outline from truth t
+        ) unfounded
+        union (
+            select s.part, s.card_id from standings s where not s.is_live
+            intersect
+            select unnest('{postings,vectors}'::text[]), t.card_id from truth t, unnest(t.boxes) b
+            where b.known_until = _open and b.until > _head.recorded_at
+        )
+    ), tally as (
+        select part, card_id, sum(is_wanted) as wanted, sum(is_stored) as stored
+        from (
+            select *, 1, 0 from wanted union all select *, 0, 1 from stored union all select *, null, 0, 1 from misstated
+        ) side (part, card_id, detail, is_wanted, is_stored)
+        group by part, card_id, detail collate "C"
+    )
+    select _faults.scope, t.part, t.card_id,
+           case when sum(t.stored) = 0 then 'missing' when sum(t.wanted) = 0 then 'extra' else 'wrong' end
+    from tally t group by t.part, t.card_id
+    -- A card needs no vector.
+    having bool_or(t.wanted <> t.stored) and not (t.part = 'vectors' and sum(t.stored) = 0)
+    order by t.card_id, t.part;
+end
+$$;
+
+create or replace function memdb._is_unit(embedding halfvec, dimensions integer) returns boolean
+language sql immutable as $$
+    select vector_dims(embedding) is not distinct from dimensions and abs(l2_norm(embedding) - 1) < 0.01
+$$;

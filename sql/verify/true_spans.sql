@@ -1,0 +1,58 @@
+-- Where each card is effective, from the journal alone. memdb._respan follows events and asks who wins;
+-- this takes one card at a time and cuts away what hides it, so that the two do not share a mistake.
+create or replace function memdb._true_spans(scope text)
+returns table (card_id bigint, fact uuid, has_key boolean, valid_from timestamptz, thread text, boxes memdb._box[])
+language plpgsql stable as $$
+begin
+    return query
+    -- A wall is a version that was never retracted, and was written before all that follow it. No card looks past one.
+    with versions as (
+        select c.id, c.fact, c.key is not null as has_key, c.valid_from, c.valid_until, c.thread, c.erased_by,
+               row_number() over latest_first as place,
+               c.id = min(c.id) over latest_first and (
+                   select true from memdb.tombstones t
+                   where t.scope = _true_spans.scope and t.fact = c.fact and t.card_id = c.id limit 1
+               ) is null as is_wall
+        from memdb.cards c where c.scope = _true_spans.scope
+        window latest_first as (partition by c.fact order by c.valid_from desc, c.id desc)
+    ), walled as (
+        select v.*, v.place - coalesce(max(v.place) filter (where v.is_wall) over later, 1) as rivals
+        from versions v
+        window later as (partition by v.fact order by v.place rows between unbounded preceding and 1 preceding)
+    )
+    select w.id, w.fact, w.has_key, w.valid_from, w.thread, memdb._uncovered(
+        row(w.id, 9223372036854775807, w.valid_from, coalesce(w.valid_until, 'infinity')),
+        memdb._covers(scope, w.fact, w.id, w.valid_from, w.rivals))
+    from walled w where w.erased_by is null;
+end
+$$;
+
+-- All that hides a card: the tombstones that fall on it, and so many later versions, each until it is retracted.
+create or replace function memdb._covers(scope text, fact uuid, card_id bigint, valid_from timestamptz, rivals bigint)
+returns memdb._box[]
+language plpgsql stable as $$
+declare
+    _open constant bigint := 9223372036854775807;
+begin
+    return array(
+        select row(t.id, _open, t.at, 'infinity')::memdb._box from memdb.tombstones t
+        where t.scope = _covers.scope and t.fact = _covers.fact
+          and (t.card_id = _covers.card_id or t.card_id is null and (valid_from, _covers.card_id) < (t.at, t.id))
+        union all
+        select row(news.id, lead(news.id, 1, _open) over known, rival.valid_from, min(news.at) over known)::memdb._box
+        from (
+            select c.id, c.valid_from from memdb.cards c
+            where c.scope = _covers.scope and c.fact = _covers.fact
+              and (c.valid_from, c.id) > (_covers.valid_from, _covers.card_id)
+            order by c.valid_from, c.id limit rivals
+        ) rival,
+        lateral (
+            select rival.id, timestamptz 'infinity'
+            union all
+            select t.id, t.at from memdb.tombstones t
+            where t.scope = _covers.scope and t.fact = _covers.fact and t.card_id = rival.id
+        ) news (id, at)
+        window known as (partition by rival.id order by news.id)
+    );
+end
+$$;
