@@ -1,6 +1,5 @@
 """The embedded database to a file and back, through pg_dump and pg_restore."""
 
-import os
 import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -32,9 +31,7 @@ def backup(server: EmbeddedServer, file: Path) -> None:
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".memdb-") as folder:
         draft = Path(folder, "draft")
         draft.touch(mode=0o600)
-        with draft.open("wb") as output:
-            _run(server, "pg_dump", "memdb", "--format=custom", stdout=output)
-            os.fsync(output.fileno())
+        _run(server, "pg_dump", "memdb", "--format=custom", f"--file={draft}")
         draft.replace(file)
 
 
@@ -78,18 +75,10 @@ def _connect(server: EmbeddedServer, database: str) -> psycopg.Connection:
     return psycopg.connect(server.url("postgres", database), autocommit=True)
 
 
-def _run(
-    server: EmbeddedServer,
-    program: str,
-    database: str,
-    option: str,
-    stdin: IO[bytes] | None = None,
-    stdout: IO[bytes] | None = None,
-) -> None:
+def _run(server: EmbeddedServer, program: str, database: str, *options: str, stdin: IO[bytes] | None = None) -> None:
     done = subprocess.run(
-        [server.program(program), "--dbname", server.url("postgres", database), option],
+        [server.program(program), "--dbname", server.url("postgres", database), *options],
         stdin=stdin,
-        stdout=stdout,
         stderr=subprocess.PIPE,
         # Before pgvector 0.8.2, a parallel build of a graph can overflow a buffer.
         env={"PGOPTIONS": "-c max_parallel_maintenance_workers=0"},
