@@ -32,8 +32,7 @@ def soak(kills: int, writers: int, seed: int, progress: Callable[[], object]) ->
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="memdb-soak-")))
         server = EmbeddedServer(folder / "home")
         stack.callback(server.stop)
-        db = stack.enter_context(memdb.Database._open(server.start(), None, 1, self_migrating=True))
-        db._store.pin = Pin()  # The environment's pin belongs to another store.
+        memdb.Database._open(server.start(), None, 1, self_migrating=True).close()
         arena = Arena(server, folder, chance)
         stack.callback(arena.dismiss, "writer", "follower", "reader")
         for role in ["follower", "reader", *["writer"] * writers]:
@@ -47,7 +46,8 @@ def soak(kills: int, writers: int, seed: int, progress: Callable[[], object]) ->
 
         arena.dismiss("writer", "reader")
         server.stop()  # A dead writer's last commit may still have been on its way.
-        server.start()
+        db = stack.enter_context(memdb.connect(server.start(), embedder=None))
+        db._store.pin = Pin()  # The environment's pin belongs to another store.
         heads = {summary.scope: summary.head for summary in db.scopes()}
         arena.wait_for(
             "the follower to catch up",

@@ -25,7 +25,7 @@ begin
     insert into memdb.spans (scope, card_id, since, until, known_from, known_until, fact, valid_from, thread)
     select scope, t.card_id, b.since, b.until, b.known_from, b.known_until, t.fact, t.valid_from, t.thread
     from memdb._true_spans(scope) t, unnest(t.boxes) b
-    where t.card_id in (select unnest(card_ids));
+    where (t.card_id in (select unnest(card_ids))) is true;  -- Hashed, where a join might be a nested loop.
 end
 $$;
 
@@ -38,11 +38,11 @@ declare
     _card memdb._standing;
     _lost uuid[];
 begin
-    delete from memdb.postings p where p.scope = _rederive.scope and p.card_id in (select unnest(card_ids));
+    delete from memdb.postings p where p.scope = _rederive.scope and (p.card_id in (select unnest(card_ids))) is true;
     delete from memdb.texts t where t.scope = _rederive.scope and t.card_id = any (card_ids);
     perform memdb._index_texts(scope, cards, is_scanned => memdb._has_grown(scope) is not true);
 
-    delete from memdb.folds f where f.scope = _rederive.scope and f.insight_id = any (card_ids);
+    delete from memdb.folds f where f.scope = _rederive.scope and (f.insight_id in (select unnest(card_ids))) is true;
     insert into memdb.folds
     select distinct _rederive.scope, (memdb._existing_card(_rederive.scope, source_id)).fact, source_id, c.id
     from memdb.cards c, unnest(c.sources) source_id

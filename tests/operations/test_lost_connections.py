@@ -3,6 +3,7 @@ import logging
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 
 import psycopg
 import pytest
@@ -10,7 +11,7 @@ import sqlalchemy as sa
 from psycopg_pool import ConnectionPool
 
 import memdb
-from memdb.client.sync import fate
+from memdb.client.sync import fate, runner
 from tests.proxy import proxied
 from tests.support import WordEmbedder, texts, wait_until
 
@@ -84,6 +85,15 @@ def test_a_commit_that_arrives_late_is_waited_for(far, proxy, sql):
     proxy.lose("delay", b"COMMIT", then=lambda: wait_until(lambda: sql.execute(asked).rowcount))
     card = far.scope("acme").remember("once")
     assert list(far.scope("acme").effective()) == [card]
+
+
+def test_a_client_that_is_cut_off_before_its_commit_does_not_keep_the_lock(far, proxy, monkeypatch):
+    monkeypatch.setattr(runner, "MARK", replace(fate.MARK, sql=fate.MARK.sql.replace("20s", "500ms")))
+    written = threading.Event()
+    proxy.lose("delay", b"COMMIT", then=written.wait)  # The server sees neither a COMMIT nor a hang-up.
+    card = far.scope("acme").remember("once")
+    written.set()
+    assert (list(far.scope("acme").effective()), proxy.losses) == ([card], 1)
 
 
 @pytest.mark.parametrize("kind", ["url", "pool", "engine"])

@@ -4,7 +4,7 @@ import random
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import psycopg
 from psycopg.errors import DeadlockDetected, SerializationFailure
@@ -107,7 +107,7 @@ class AsyncStore:
                             mark = await runner.mark() if ours and not reads else None
                         return result
                     except psycopg.Error as error:
-                        failure, is_lost = error, connection.closed
+                        failure, is_lost = error, _is_lost(connection, error)
                         if not ours or not (is_lost or isinstance(error, SerializationFailure | DeadlockDetected)):
                             raise
                 if is_lost:
@@ -139,7 +139,7 @@ class AsyncStore:
                         return
                     except psycopg.Error as error:
                         failure = error
-                        if not (ours and connection.closed):
+                        if not (ours and _is_lost(connection, error)):
                             raise
                     finally:
                         source.expired = True  # The connection goes back to its pool, and to other people's work.
@@ -181,6 +181,11 @@ class AsyncReader(AsyncStore):
 
     async def all(self, statement: Statement[T]) -> list[T]:
         return await self._primary.read(statement)
+
+
+def _is_lost(connection: psycopg.AsyncConnection[Any], error: psycopg.Error) -> bool:
+    """A pooler or a coordinator may report the loss of its own connection, and keep ours."""
+    return connection.closed or (error.sqlstate or "").startswith(("08", "57P"))
 
 
 def _rolled_back(failure: psycopg.Error) -> ConnectionFailedError:

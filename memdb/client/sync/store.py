@@ -5,7 +5,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import psycopg
 from psycopg.errors import DeadlockDetected, SerializationFailure
@@ -108,7 +108,7 @@ class Store:
                             mark = runner.mark() if ours and not reads else None
                         return result
                     except psycopg.Error as error:
-                        failure, is_lost = error, connection.closed
+                        failure, is_lost = error, _is_lost(connection, error)
                         if not ours or not (is_lost or isinstance(error, SerializationFailure | DeadlockDetected)):
                             raise
                 if is_lost:
@@ -140,7 +140,7 @@ class Store:
                         return
                     except psycopg.Error as error:
                         failure = error
-                        if not (ours and connection.closed):
+                        if not (ours and _is_lost(connection, error)):
                             raise
                     finally:
                         source.expired = True  # The connection goes back to its pool, and to other people's work.
@@ -182,6 +182,11 @@ class Reader(Store):
 
     def all(self, statement: Statement[T]) -> list[T]:
         return self._primary.read(statement)
+
+
+def _is_lost(connection: psycopg.Connection[Any], error: psycopg.Error) -> bool:
+    """A pooler or a coordinator may report the loss of its own connection, and keep ours."""
+    return connection.closed or (error.sqlstate or "").startswith(("08", "57P"))
 
 
 def _rolled_back(failure: psycopg.Error) -> ConnectionFailedError:
