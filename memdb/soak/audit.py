@@ -32,7 +32,7 @@ def audit(db: memdb.Database, folder: Path, kills: dict[str, int]) -> Report:
     journal = {scope: db.scope(scope).changes() for scope in SCOPES}
     stored, mid_batch = defaultdict(list), set()
     for event in (event for scope in SCOPES for event in journal[scope]):
-        stored[event.metadata["write"] if event.metadata else event.reason].append((event.scope, event.id))
+        stored[str(event.metadata["write"] if event.metadata else event.reason)].append((event.scope, event.id))
         if event.metadata and event.metadata["to_come"]:
             mid_batch.add((event.scope, event.id))
 
@@ -55,7 +55,7 @@ def audit(db: memdb.Database, folder: Path, kills: dict[str, int]) -> Report:
         },
         promises={
             "every acknowledged write survives": [name for name in told if not set(told[name]) <= set(stored[name])],
-            "no write is doubled": [str(name) for name in stored if len(stored[name]) > sizes.get(name, 0)],
+            "no write is doubled": [name for name in stored if len(stored[name]) > sizes.get(name, 0)],
             "no refused write took effect": [name for name in refused if stored[name]],
             "no batch is half there": [name for name in sizes if 0 < len(stored[name]) < sizes[name]],
             "no reader saw half a batch": [

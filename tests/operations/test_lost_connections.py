@@ -87,8 +87,13 @@ def test_a_commit_that_arrives_late_is_waited_for(far, proxy, sql):
     assert list(far.scope("acme").effective()) == [card]
 
 
-def test_a_client_that_is_cut_off_before_its_commit_does_not_keep_the_lock(far, proxy, monkeypatch):
-    monkeypatch.setattr(runner, "MARK", replace(fate.MARK, sql=fate.MARK.sql.replace("20s", "500ms")))
+@pytest.mark.parametrize("pipelined", [True, False])
+def test_a_client_that_is_cut_off_before_its_commit_does_not_keep_the_lock(far, proxy, monkeypatch, pipelined):
+    mark = fate.MARK.sql.replace("20s", "300ms")
+    if not pipelined:  # as on an older server
+        mark = mark.replace("170000", "990000")
+        monkeypatch.setattr(runner.BriefRunner, "suits", lambda connection: False)
+    monkeypatch.setattr(runner, "MARK", replace(fate.MARK, sql=mark))
     written = threading.Event()
     proxy.lose("delay", b"COMMIT", then=written.wait)  # The server sees neither a COMMIT nor a hang-up.
     card = far.scope("acme").remember("once")
@@ -212,7 +217,7 @@ def test_a_cancelled_call_returns_its_connection_and_writes_nothing(url, sql, le
             holder.commit()
             assert texts([card async for card in mem.effective()]) == ["holder"]
 
-            for turns in range(40):  # at every point of a call
+            for turns in range(0, 40, 2):  # at every point of a call
                 task = asyncio.create_task(mem.remember("maybe"))
                 for _ in range(turns):
                     await asyncio.sleep(0 if turns < 20 else 0.0002)

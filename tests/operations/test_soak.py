@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 
 import pytest
 
@@ -8,7 +10,8 @@ from memdb.soak.diary import Diary
 
 
 def test_every_promise_outlives_one_kill_of_each_kind(cli):
-    report = json.loads(cli("soak", "--kills", 6, "--writers", 2, "--json").stdout)
+    in_memory = "/dev/shm" if os.access("/dev/shm", os.W_OK) and shutil.disk_usage("/dev/shm").free > 2**29 else ""
+    report = json.loads(cli("soak", "--kills", 6, "--writers", 2, "--json", TMPDIR=in_memory).stdout)
     assert report["kills"] == dict.fromkeys(["backend", "connections", "follower", "reader", "server", "writer"], 1)
     assert report["writes"]["acknowledged"] >= 60
     assert report["reads"]["events followed"] == report["writes"]["events in the journal"]

@@ -28,7 +28,9 @@ MARK = Statement(
     f"""
     select pg_catalog.pg_current_xact_id_if_assigned()::text, {_ERA},
            pg_catalog.current_setting('memdb.appended', true), pg_catalog.to_regnamespace('memdb_worker') is not null,
-           pg_catalog.set_config('idle_in_transaction_session_timeout', '20s', true)
+           pg_catalog.set_config(
+               case when pg_catalog.current_setting('server_version_num')::integer >= 170000
+                    then 'transaction_timeout' else 'idle_in_transaction_session_timeout' end, '20s', true)
     """,
     {},
     lambda row: Mark(*row[:4]),

@@ -67,6 +67,11 @@ class AsyncBriefRunner(AsyncRunner):
 
     _mark: Mark | None = None
 
+    @staticmethod
+    def suits(connection: AsyncConnection[Any]) -> bool:
+        """A pipeline's closing Flush disarms the idle timeout, and older servers have no other for the mark to set."""
+        return connection.info.server_version >= 170000
+
     async def all(self, statement: Statement[T]) -> list[T]:
         connection, may_prepare = self._connection, await self._may_prepare()
         aside = AsyncCursor(connection, row_factory=tuple_row)

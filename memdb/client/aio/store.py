@@ -99,7 +99,8 @@ class AsyncStore:
                     ours, mark = connection.info.transaction_status == TransactionStatus.IDLE, None
                     is_bare = ours and connection.autocommit
                     try:
-                        runner = AsyncBriefRunner(connection) if single and is_bare else AsyncRunner(connection)
+                        is_brief = single and is_bare and AsyncBriefRunner.suits(connection)
+                        runner = AsyncBriefRunner(connection) if is_brief else AsyncRunner(connection)
                         if reads and is_bare:
                             return await work(runner)
                         async with runner.transaction():

@@ -68,6 +68,11 @@ class BriefRunner(Runner):
 
     _mark: Mark | None = None
 
+    @staticmethod
+    def suits(connection: Connection[Any]) -> bool:
+        """A pipeline's closing Flush disarms the idle timeout, and older servers have no other for the mark to set."""
+        return connection.info.server_version >= 170000
+
     def all(self, statement: Statement[T]) -> list[T]:
         connection, may_prepare = self._connection, self._may_prepare()
         aside = Cursor(connection, row_factory=tuple_row)

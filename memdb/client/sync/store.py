@@ -100,7 +100,8 @@ class Store:
                     ours, mark = connection.info.transaction_status == TransactionStatus.IDLE, None
                     is_bare = ours and connection.autocommit
                     try:
-                        runner = BriefRunner(connection) if single and is_bare else Runner(connection)
+                        is_brief = single and is_bare and BriefRunner.suits(connection)
+                        runner = BriefRunner(connection) if is_brief else Runner(connection)
                         if reads and is_bare:
                             return work(runner)
                         with runner.transaction():
