@@ -102,13 +102,24 @@ def test_a_direct_connection_still_prepares(sql):
     assert sql.execute("select from pg_prepared_statements where statement like '%memdb.head%'").rowcount == 1
 
 
-def test_it_heals_when_the_server_drops_the_pooler(server, url, pooled):
+def test_writes_happen_once_while_the_server_drops_the_pooler(server, url, pooled, monkeypatch):
+    monkeypatch.setattr("memdb.client.sync.store.HEALING_PAUSES", [0] * 20)
     name = conninfo_to_dict(url)["dbname"]
-    with memdb.connect(pooled(url), embedder=None) as db:
-        db.scope("acme").remember("before")
-        server.admin(f"select pg_terminate_backend(pid) from pg_stat_activity where datname = '{name}'")
-        db.scope("acme").remember("after")
-        assert texts(db.scope("acme").effective()) == ["before", "after"]
+    drop = f"""
+        select pg_sleep(random() * 0.02);
+        select pg_terminate_backend(pid) from pg_stat_activity where datname = '{name}' and query <> ''
+    """
+    words = [f"word{turn}" for turn in range(15)]
+    with (
+        psycopg.connect(server.admin_url, autocommit=True) as admin,
+        memdb.connect(pooled(url), embedder=None) as db,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        for word in words:
+            dropping = pool.submit(admin.execute, drop)
+            assert db.scope("acme").remember(word).outcome == "created"
+            dropping.result()
+        assert texts(db.scope("acme").effective()) == words
 
 
 def test_a_migration_that_fails_strands_no_lock(bare_url, pooled):

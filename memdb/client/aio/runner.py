@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg import AsyncConnection, AsyncCursor
-from psycopg.pq import TransactionStatus
+from psycopg.pq import PipelineStatus, TransactionStatus
 from psycopg.rows import tuple_row
 
 from memdb._log import log
@@ -70,7 +70,7 @@ class AsyncBriefRunner(AsyncRunner):
     @staticmethod
     def suits(connection: AsyncConnection[Any]) -> bool:
         """A pipeline's closing Flush disarms the idle timeout, and older servers have no other for the mark to set."""
-        return connection.info.server_version >= 170000
+        return connection.info.server_version >= 170000 and connection.info.pipeline_status == PipelineStatus.OFF
 
     async def all(self, statement: Statement[T]) -> list[T]:
         connection, may_prepare = self._connection, await self._may_prepare()
@@ -122,5 +122,9 @@ async def _pipeline(connection: AsyncConnection[Any]) -> AsyncIterator[None]:
                 errors.append(error)
     except psycopg.Error as error:
         errors.append(error)
+    finally:
+        # A server that says goodbye in the middle of a pipeline leaves it neither closed nor usable.
+        if not connection.closed and connection.pgconn.pipeline_status != PipelineStatus.OFF:
+            connection.pgconn.finish()
     if errors:
         raise errors[0]

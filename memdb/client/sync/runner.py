@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import psycopg
 from psycopg import Connection, Cursor
-from psycopg.pq import TransactionStatus
+from psycopg.pq import PipelineStatus, TransactionStatus
 from psycopg.rows import tuple_row
 
 from memdb._log import log
@@ -71,7 +71,7 @@ class BriefRunner(Runner):
     @staticmethod
     def suits(connection: Connection[Any]) -> bool:
         """A pipeline's closing Flush disarms the idle timeout, and older servers have no other for the mark to set."""
-        return connection.info.server_version >= 170000
+        return connection.info.server_version >= 170000 and connection.info.pipeline_status == PipelineStatus.OFF
 
     def all(self, statement: Statement[T]) -> list[T]:
         connection, may_prepare = self._connection, self._may_prepare()
@@ -123,5 +123,9 @@ def _pipeline(connection: Connection[Any]) -> Iterator[None]:
                 errors.append(error)
     except psycopg.Error as error:
         errors.append(error)
+    finally:
+        # A server that says goodbye in the middle of a pipeline leaves it neither closed nor usable.
+        if not connection.closed and connection.pgconn.pipeline_status != PipelineStatus.OFF:
+            connection.pgconn.finish()
     if errors:
         raise errors[0]
