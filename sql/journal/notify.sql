@@ -1,5 +1,5 @@
 -- Any role may LISTEN to any channel, so a scope's has a name that cannot be guessed, and carries no payload.
--- It is off until asked for: NOTIFY makes commits take turns across the server, and rules out PREPARE TRANSACTION.
+-- Only the owner turns it on: NOTIFY makes commits take turns across the server, and rules out PREPARE TRANSACTION.
 create or replace function memdb.set_notify(scope text, enabled boolean) returns text
 language plpgsql set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
@@ -25,7 +25,7 @@ comment on function memdb.set_notify is
     'Turns on or off a NOTIFY for each transaction that writes to the scope. Returns the channel, or null.';
 
 create or replace function memdb.notify_channel(scope text) returns text
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 begin
     perform memdb._clock(scope, null, null);

@@ -1,5 +1,5 @@
 create or replace function memdb.stats(scope text) returns setof memdb.scope_stats
-language plpgsql stable rows 1 set search_path from current
+language plpgsql stable rows 1 security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _clock constant record := memdb._clock(scope, null, null);

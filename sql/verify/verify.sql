@@ -1,5 +1,5 @@
 create or replace function memdb.verify(scope text) returns setof memdb.fault
-language plpgsql stable set search_path from current
+language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 begin
     perform memdb._clock(scope, null, null);

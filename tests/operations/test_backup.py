@@ -42,13 +42,14 @@ def answers(db):
 
 
 @pytest.mark.usefixtures("one_server")
-def test_an_ordinary_role_dumps_and_restores_a_store_with_its_graphs(server, url, tmp_path):
+def test_an_ordinary_role_dumps_and_restores_a_store_with_its_graphs(server, url, guest, tmp_path):
     def run(program, *arguments):
         subprocess.run([EmbeddedServer(major=MAJOR).program(program), *arguments], check=True)
 
     copy_url = server.create_database()
     with memdb.connect(url, embedder=None) as db:
         fill(db)
+        db.grant_access(guest.role, "acme")
         run("pg_dump", "--dbname", url, "--schema=memdb", "--format=custom", "--file", tmp_path / "dump")
         run("pg_restore", "--dbname", copy_url, "--no-owner", "--single-transaction", tmp_path / "dump")
         expected, head = answers(db), db.scope("large").head()
@@ -64,6 +65,12 @@ def test_an_ordinary_role_dumps_and_restores_a_store_with_its_graphs(server, url
         assert copy.verify("acme").ok
         with pytest.raises(psycopg.DatabaseError, match="append-only"):
             sql.execute("delete from memdb.cards")
+
+    with psycopg.connect(copy_url, user=guest.role) as tenant:
+        assert tenant.execute("select scope from memdb.scopes() union select scope from memdb.cards").fetchall() == [
+            ("acme",)
+        ]
+    server.drop_databases(keep=len(server.databases) - 1)  # It names the guest, who is about to be dropped.
 
 
 @pytest.fixture

@@ -160,7 +160,8 @@ def test_a_fate_that_cannot_be_learnt_is_called_unknown(far, proxy, plain, monke
         assert waiting.result() == plain.head()
 
 
-def test_after_a_crash_a_transactions_id_is_not_believed(db, mem, sql):
+def test_after_a_crash_a_transactions_id_is_not_believed(db, mem, sql, guest):
+    db.grant_access(guest.role, "acme", "write")
     with sql.transaction():
         sql.execute("select memdb.remember('acme', 'kept')")
         kept = fate.MARK.read(sql.execute(fate.MARK.sql).fetchone())
@@ -170,7 +171,8 @@ def test_after_a_crash_a_transactions_id_is_not_believed(db, mem, sql):
     mem.remember("later")
 
     def after_a_crash(mark, **changes):
-        return fate.has_committed(mark._replace(era="0", **changes), db._store.read)
+        with memdb.connect(guest.url, embedder=None) as tenant:
+            return fate.has_committed(mark._replace(era="0", **changes), tenant._store.read)
 
     assert after_a_crash(kept)
     assert not after_a_crash(lost, xid=kept.xid)  # Its id went to a transaction that committed,

@@ -63,3 +63,21 @@ def test_a_scope_that_asks_for_it_notifies_once_a_commit_and_tells_nothing(db, m
         heard()
         mem.remember("on a channel that an old listener does not know")
         assert heard() == []
+
+
+@pytest.mark.usefixtures("one_server")
+def test_a_tenant_sees_inside_its_own_scope_only(db, mem, sql, guest):
+    mem.remember("ours")
+    db.scope("other").remember("theirs")
+    [channel] = sql.execute("select memdb.set_notify('acme', true)").fetchone()
+    db.grant_access(guest.role, "acme", "write")
+    with memdb.connect(guest.url, embedder=None) as theirs, psycopg.connect(guest.url, autocommit=True) as tenant:
+        assert theirs.stats() == db.stats("acme")
+        assert theirs.verify("acme").ok
+        for call in (theirs.verify, lambda: theirs.verify("other"), lambda: theirs.stats("other")):
+            with pytest.raises(memdb.AccessDeniedError):
+                call()
+        assert tenant.execute("select memdb.notify_channel('acme')").fetchone() == (channel,)
+        for query in ("channel from memdb.locks", "memdb.set_notify('acme', true)", "memdb.repair('acme')"):
+            with pytest.raises(psycopg.errors.InsufficientPrivilege):
+                tenant.execute(f"select {query}")
