@@ -44,7 +44,7 @@ def restore(server: EmbeddedServer, file: Path) -> None:
                 for leftover in _CLEAR:
                     admin.execute(leftover)
                 admin.execute("create database memdb_restored owner memdb")
-                _run(server, "pg_restore", "memdb_restored", "--single-transaction", stdin=dump)
+                _run(server, "pg_restore", "memdb_restored", "--format=custom", "--single-transaction", stdin=dump)
                 _check_and_analyse(server, file)
                 _swap(server, admin)
             finally:

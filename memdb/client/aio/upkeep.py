@@ -52,7 +52,7 @@ async def verify(store: AsyncStore, only: str | None, repair: bool) -> Verificat
         faults += found
         unembedded += (await stats(store, scope))[0].unembedded
     if faults or repaired:
-        log.warning("verify found %d faults, and repaired %d", len(faults) + len(repaired), len(repaired))
+        log.info("verify found %d faults, and repaired %d", len(faults) + len(repaired), len(repaired))
     return Verification(scopes=len(scopes), faults=faults, repaired=repaired, unembedded=unembedded)
 
 

@@ -53,7 +53,7 @@ def verify(store: Store, only: str | None, repair: bool) -> Verification:
         faults += found
         unembedded += (stats(store, scope))[0].unembedded
     if faults or repaired:
-        log.warning("verify found %d faults, and repaired %d", len(faults) + len(repaired), len(repaired))
+        log.info("verify found %d faults, and repaired %d", len(faults) + len(repaired), len(repaired))
     return Verification(scopes=len(scopes), faults=faults, repaired=repaired, unembedded=unembedded)
 
 
