@@ -96,7 +96,11 @@ def test_the_embedded_database_is_replaced_only_by_a_whole_backup(embedded, tmp_
         assert good.stat().st_mode & 0o077 == 0
         mem.remember("newer")
 
-        for content, cause in [(b"", "too short"), (good.read_bytes()[:-20], "end of file"), (storeless, "no memdb")]:
+        for content, cause in [
+            (b"a text file", "magic string"),
+            (good.read_bytes()[:-20], "end of file"),
+            (storeless, "no memdb"),
+        ]:
             bad.write_bytes(content)
             with pytest.raises(memdb.ServerError, match=f"(?s){cause}.*as it was"):
                 restore(embedded, bad)
