@@ -24,6 +24,7 @@ from memdb.errors import (
     SchemaError,
     SerializationError,
     ServerError,
+    UnknownFateError,
 )
 from memdb.judges import ChatJudge, LocalJudge, Panel
 from memdb.rerankers import LocalReranker
@@ -34,6 +35,7 @@ from memdb.results import (
     Document,
     DocumentSummary,
     Event,
+    Fault,
     Hit,
     Indexed,
     Link,
@@ -42,10 +44,12 @@ from memdb.results import (
     Preflight,
     Recall,
     Remembered,
+    ScopeStats,
     ScopeSummary,
     Status,
     Valence,
     Verdict,
+    Verification,
     WhyNot,
 )
 from memdb.summarizers import ChatSummarizer
@@ -96,6 +100,7 @@ __all__ = [
     "Embedder",
     "EmbedderMismatchError",
     "Event",
+    "Fault",
     "Hit",
     "IdempotencyError",
     "Indexed",
@@ -120,12 +125,15 @@ __all__ = [
     "Remembered",
     "SchemaError",
     "Scope",
+    "ScopeStats",
     "ScopeSummary",
     "SerializationError",
     "ServerError",
     "Status",
+    "UnknownFateError",
     "Valence",
     "Verdict",
+    "Verification",
     "WhyNot",
     "__version__",
     "connect",

@@ -12,7 +12,7 @@ from psycopg.conninfo import conninfo_to_dict
 from typer.main import get_command
 
 import memdb
-from memdb.cli.app import app
+from memdb.cli.app import build
 from tests.support import ROOT
 
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -42,9 +42,9 @@ def test_python_examples(code, address, monkeypatch):
 
 
 @pytest.mark.parametrize("script", examples("sql"))
-def test_sql_examples_give_what_their_comments_say(script, sql):
+def test_sql_examples_give_what_their_comments_say(script, sql_with_vector):
     for statement, expected in re.findall(r"(.*?);(?: +-- ([^\n]*))?\n", script, re.S):
-        rows = sql.execute(statement).fetchall()
+        rows = sql_with_vector.execute(statement).fetchall()
         assert rows
         assert not expected or [str(row[0]) for row in rows] == [expected]
 
@@ -69,7 +69,7 @@ def test_every_sql_function_is_documented_with_its_arguments(sql):
 def test_every_python_name_and_command_is_documented():
     names = [name for name in [*memdb.__all__, *dir(memdb.Scope), *dir(memdb.Database)] if not name.startswith("_")]
     assert [name for name in names if not re.search(rf"[`.]{name}\b", MANUAL)] == []
-    assert [name for name in get_command(app).commands if f"`memdb {name}" not in MANUAL] == []
+    assert [name for name in get_command(build()).commands if f"`memdb {name}" not in MANUAL] == []
 
 
 def test_links_lead_somewhere():

@@ -1,5 +1,6 @@
 """The `memdb` command."""
 
+import io
 import os
 import sys
 
@@ -8,10 +9,15 @@ from memdb.results.display import printable
 
 
 def main() -> None:
-    from memdb.cli.app import app
+    from memdb.cli.app import build
 
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(
+            stream, io.TextIOWrapper
+        ):  # A locale without Cyrillic is no reason to fail after the work is done.
+            stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="memdb")
+        build(only=next(iter(sys.argv[1:]), None))(prog_name="memdb")
     except BrokenPipeError:  # `memdb export | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except MemdbError as error:

@@ -1,14 +1,46 @@
 """The commands, gathered."""
 
-from collections.abc import Callable
+from importlib import import_module
 from typing import Annotated
 
 import typer
 
 from memdb import __version__
-from memdb.cli import access, admin, demo, documents, files, links, mcp, quality, read, reembed, server, tend, write
 
-app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+# For each panel of the help, its commands as module.function. A module by itself is a group, with an `app` of its own.
+PANELS = {
+    "Memory": "demo.demo write.remember read.recall read.history read.sift write.retract write.forget write.erase",
+    "Agents": "mcp.mcp",
+    "Links": "links.link links.unlink links.graph",
+    "Tending": "tend.consolidate tend.sleep tend.feedback tend.valence tend.status tend.configure",
+    "Files": "files.import_ files.export documents",
+    "Quality": "quality.eval_ quality.calibrate",
+    "Inspection": "admin.doctor inspection.stats inspection.verify inspection.soak admin.sql",
+    "Upkeep": "admin.migrate admin.maintain admin.embed reembed.reembed server",
+    "Access": "access.grant_access access.revoke_access",
+}
+COMMANDS = {
+    path.rpartition(".")[2].rstrip("_").replace("_", "-"): (panel, path)
+    for panel, paths in PANELS.items()
+    for path in paths.split()
+}
+
+
+def build(only: str | None = None) -> typer.Typer:
+    """Given a command's name, it loads no other: that would take longer than most of them run."""
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_memdb)
+    for name in [only] if only in COMMANDS else COMMANDS:
+        panel, path = COMMANDS[name]
+        module, _, function = path.partition(".")
+        command = getattr(import_module(f"memdb.cli.{module}"), function or "app")
+        if function:
+            app.command(name, rich_help_panel=panel, context_settings={"ignore_unknown_options": name == "sql"})(
+                command
+            )
+        else:
+            app.add_typer(command, name=name, rich_help_panel=panel)
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -17,53 +49,9 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
-def memdb(
+def _memdb(
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
     ] = False,
 ) -> None:
     """Long-term memory for AI agents, inside PostgreSQL. Start with `memdb demo`."""
-
-
-PANELS: dict[str, list[Callable[..., None]]] = {
-    "Memory": [
-        demo.demo,
-        write.remember,
-        read.recall,
-        read.history,
-        read.sift,
-        write.retract,
-        write.forget,
-        write.erase,
-    ],
-    "Tending": [
-        links.link,
-        links.unlink,
-        links.graph,
-        tend.consolidate,
-        tend.sleep,
-        tend.feedback,
-        tend.valence,
-        tend.status,
-        tend.configure,
-    ],
-    "Files": [files.import_, files.export],
-    "Quality": [quality.eval_, quality.calibrate],
-    "Upkeep": [
-        admin.migrate,
-        admin.doctor,
-        admin.maintain,
-        admin.embed,
-        reembed.reembed,
-        access.grant_access,
-        access.revoke_access,
-    ],
-}
-for panel, commands in PANELS.items():
-    for command in commands:
-        app.command(command.__name__.rstrip("_").replace("_", "-"), rich_help_panel=panel)(command)
-app.command(rich_help_panel="Upkeep", context_settings={"ignore_unknown_options": True})(admin.sql)
-app.command(rich_help_panel="Memory")(mcp.mcp)
-app.add_typer(documents.app, name="documents", rich_help_panel="Files")
-app.add_typer(server.app, name="server", rich_help_panel="Upkeep")

@@ -17,6 +17,7 @@ from filelock import FileLock
 from psycopg import pq
 
 from memdb._folders import home_folder
+from memdb._log import log
 from memdb.errors import ServerError
 from memdb.server.account import Account
 from memdb.server.programs import DEFAULT_MAJOR, ensure_programs
@@ -43,11 +44,12 @@ create database memdb owner memdb
 class EmbeddedServer:
     """The server of one home folder (by default `$MEMDB_HOME`). It outlives the process that starts it."""
 
-    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
+    def __init__(self, home: str | os.PathLike[str] | None = None, *, major: int = DEFAULT_MAJOR) -> None:
         self.home = home_folder() if home is None else Path(home).resolve()
         self.log = self.home / "server.log"
         self._data = self.home / "data"
         self._account = Account.for_server()
+        self._major = major
 
     def url(self, user: str = "memdb", database: str = "memdb") -> str:
         """The address for any client. The superuser is `postgres`."""
@@ -56,12 +58,19 @@ class EmbeddedServer:
     def major_version(self) -> int:
         """A data folder stays with the version that made it."""
         version = self._data / "PG_VERSION"
-        return int(version.read_text()) if version.exists() else DEFAULT_MAJOR
+        return int(version.read_text()) if version.exists() else self._major
 
     def program(self, name: str) -> Path:
         """The path of `psql`, `pg_dump` or another program of the server's version."""
         with self._explained():
             return ensure_programs(self.major_version(), self._account) / name
+
+    def exists(self) -> bool:
+        return self._data.exists()
+
+    def process_id(self) -> int:
+        """Of the server while it is running. Afterwards the number may be anybody's."""
+        return int((self._data / "postmaster.pid").read_bytes().split()[0])
 
     def is_running(self) -> bool:
         return pq.PGconn.ping(self.url().encode()) == pq.Ping.OK
@@ -78,6 +87,7 @@ class EmbeddedServer:
                     self._wait_until_settled()
                     if not self.is_running():
                         self._launch()
+                        log.info("started the embedded PostgreSQL %d in %s", self.major_version(), self.home)
         return self.url()
 
     def stop(self) -> bool:
@@ -89,7 +99,7 @@ class EmbeddedServer:
                 self._wait_until_settled()
                 if not self.is_running():
                     return False
-                os.kill(int((self._data / "postmaster.pid").read_bytes().split()[0]), signal.SIGINT)
+                os.kill(self.process_id(), signal.SIGINT)
                 self._wait_until_settled(stopped=True)
                 with suppress(OSError):
                     self._socket_folder().rmdir()
@@ -132,14 +142,14 @@ class EmbeddedServer:
 
     def _run(self, data: Path, program: str, *arguments: str, script: str = "") -> None:
         command = [str(self.program(program)), *arguments]
-        with _claimed(data) as claim, self.log.open("ab") as log:
+        with _claimed(data) as claim, self.log.open("ab") as output:
             # Through the open descriptor, the account needs no right to the folders above its own.
             through_descriptor = self._account.borrowed and sys.platform == "linux"
             done = subprocess.run(
                 command,
                 input=script.encode(),
-                stdout=log,
-                stderr=log,
+                stdout=output,
+                stderr=output,
                 cwd="/",
                 env={"PATH": os.defpath, "PGDATA": f"/proc/self/fd/{claim}" if through_descriptor else str(data)},
                 pass_fds=[claim],

@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from memdb.cli.app import app
+from memdb.cli.app import build
 from tests.support import texts
 
 FACT = '{"text": "Иван работает инженером", "key": "ivan/job", "valid_from": "2019-03-01", "source": "hr"}\n'
@@ -19,7 +19,7 @@ def run(url, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
     def invoke(command, status=0, stdin=None):
-        result = CliRunner().invoke(app, command.split(), input=stdin, catch_exceptions=False)
+        result = CliRunner().invoke(build(), command.split(), input=stdin, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 

@@ -3,14 +3,14 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from memdb.cli.app import app
+from memdb.cli.app import build
 
 
 @pytest.fixture
 def run(url):
     def invoke(*arguments):
         environment = {"MEMDB_URL": url, "MEMDB_EMBEDDER": "none"}
-        done = CliRunner().invoke(app, [*arguments, "--scope", "acme"], env=environment, catch_exceptions=False)
+        done = CliRunner().invoke(build(), [*arguments, "--scope", "acme"], env=environment, catch_exceptions=False)
         assert done.exit_code == 0, done.output
         return done.stdout
 

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Self, Unpack
 
+from memdb._log import log
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
 from memdb.client.aio import preflight, reembedding, upkeep
@@ -11,14 +12,14 @@ from memdb.client.aio.chores import AsyncChores, AsyncSleeper, AsyncUses
 from memdb.client.aio.replica import AsyncReplica
 from memdb.client.aio.scope import AsyncScope
 from memdb.client.aio.searching import search_arguments
-from memdb.client.aio.sources import AsyncPoolSource, borrow, joins_transactions
+from memdb.client.aio.sources import AsyncOwnPoolSource, borrow, joins_transactions
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_items, as_text
 from memdb.client.failures import translated
 from memdb.client.options import Level, Pin, SearchOptions
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
-from memdb.results import Hit, Preflight, ScopeSummary
+from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
 from memdb.schema import revision
 from memdb.summarizers import Summarizer
 
@@ -43,12 +44,12 @@ class AsyncDatabase:
         reinforce: bool = True,
         sleep: bool | Summarizer = False,
     ) -> Self:
-        model, pin = embedder_from(embedder), Pin.from_environment()
+        model, pin = await bridge.async_blocking(embedder_from, embedder), Pin.from_environment()
         if target is None or isinstance(target, str):
             self_migrating = self_migrating or given_url(target) is None
             url = await bridge.async_blocking(resolve_url, target)
             with translated():
-                database = cls(AsyncStore(await AsyncPoolSource.open(url, pool_size), model, pin))
+                database = cls(AsyncStore(await AsyncOwnPoolSource.open(url, pool_size), model, pin))
         elif (read_url or sleep) and joins_transactions(target):
             raise InvalidInputError(
                 f"{'read_url' if read_url else 'sleep'} cannot go with a connection or a session, "
@@ -148,6 +149,7 @@ class AsyncDatabase:
             await runner.all(statements.script(script))
 
         await self._store.run(upgrade)
+        log.info("the schema is at revision %s", revision.HEAD)
 
     async def grant_access(self, role: str, scope: str | None, level: Level = "read") -> None:
         """Set an existing role's access to a scope or, with None, to all. Each level includes those before it."""
@@ -176,6 +178,14 @@ class AsyncDatabase:
     async def cancel_reembed(self, *, timeout: float = 60) -> str | None:
         """Give up an unfinished change of model. Returns the name of the model that it was for, if there was one."""
         return await reembedding.cancel(self._store, timeout)
+
+    async def stats(self, scope: str | None = None) -> list[ScopeStats]:
+        """How much each scope holds now, or only this one."""
+        return await upkeep.stats(self._store, scope)
+
+    async def verify(self, scope: str | None = None, *, repair: bool = False) -> Verification:
+        """Check the derived tables against the journal, in all scopes or one. `repair` rebuilds what differs."""
+        return await upkeep.verify(self._store, scope, repair)
 
     async def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

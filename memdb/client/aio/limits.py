@@ -8,9 +8,9 @@ WORTH_ASKING = 5000  # characters: the model takes far longer over these than a 
 
 async def check_text(store: AsyncStore, text: str) -> None:
     if store.embedder and len(text) > WORTH_ASKING:
-        await store.all(statements.scalar("_check_statement", text=text))
+        await store.read(statements.scalar("_check_statement", text=text))
 
 
 async def check_query(store: AsyncStore, query: str) -> None:
     if store.embedder and len(query) > WORTH_ASKING:
-        await store.all(statements.scalar("_check_query", query=query))
+        await store.read(statements.scalar("_check_query", query=query))

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 
+from memdb._log import kind_of, log
 from memdb.client import bridge, statements
 from memdb.client.options import Pin
 from memdb.client.sync.store import Store
@@ -22,8 +23,6 @@ from memdb.errors import (
     SerializationError,
 )
 from memdb.summarizers import Summarizer
-
-log = logging.getLogger("memdb")
 
 GATHER_SECONDS = 5.0
 LOOK_SECONDS = 300.0  # between asking whether a scope's sleep is due
@@ -90,7 +89,7 @@ class Uses:
             self.flush()
         except MemdbError as error:
             level = logging.DEBUG if isinstance(error, LockTimeoutError) else logging.INFO
-            log.log(level, "the use of cards was not recorded: %s", type(error).__name__)
+            log.log(level, "the use of cards was not recorded: %s", kind_of(error))
 
 
 class Sleeper:
@@ -124,7 +123,7 @@ class Sleeper:
                 with suppress(ReadOnlyError, AccessDeniedError):
                     self._pass(scope)
             except MemdbError as error:
-                log.warning("a pass of sleep failed with %s; see `memdb doctor`", type(error).__name__)
+                log.warning("a pass of sleep failed with %s; see `memdb doctor`", kind_of(error))
 
     def _next_scope(self) -> str | None:
         with self._guard:

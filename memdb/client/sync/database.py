@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self, Unpack
 
+from memdb._log import log
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
 from memdb.client.arguments import as_items, as_text
@@ -15,11 +16,11 @@ from memdb.client.sync.chores import Chores, Sleeper, Uses
 from memdb.client.sync.replica import Replica
 from memdb.client.sync.scope import Scope
 from memdb.client.sync.searching import search_arguments
-from memdb.client.sync.sources import PoolSource, borrow, joins_transactions
+from memdb.client.sync.sources import OwnPoolSource, borrow, joins_transactions
 from memdb.client.sync.store import Runner, Store
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
-from memdb.results import Hit, Preflight, ScopeSummary
+from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
 from memdb.schema import revision
 from memdb.summarizers import Summarizer
 
@@ -44,12 +45,12 @@ class Database:
         reinforce: bool = True,
         sleep: bool | Summarizer = False,
     ) -> Self:
-        model, pin = embedder_from(embedder), Pin.from_environment()
+        model, pin = bridge.blocking(embedder_from, embedder), Pin.from_environment()
         if target is None or isinstance(target, str):
             self_migrating = self_migrating or given_url(target) is None
             url = bridge.blocking(resolve_url, target)
             with translated():
-                database = cls(Store(PoolSource.open(url, pool_size), model, pin))
+                database = cls(Store(OwnPoolSource.open(url, pool_size), model, pin))
         elif (read_url or sleep) and joins_transactions(target):
             raise InvalidInputError(
                 f"{'read_url' if read_url else 'sleep'} cannot go with a connection or a session, "
@@ -149,6 +150,7 @@ class Database:
             runner.all(statements.script(script))
 
         self._store.run(upgrade)
+        log.info("the schema is at revision %s", revision.HEAD)
 
     def grant_access(self, role: str, scope: str | None, level: Level = "read") -> None:
         """Set an existing role's access to a scope or, with None, to all. Each level includes those before it."""
@@ -177,6 +179,14 @@ class Database:
     def cancel_reembed(self, *, timeout: float = 60) -> str | None:
         """Give up an unfinished change of model. Returns the name of the model that it was for, if there was one."""
         return reembedding.cancel(self._store, timeout)
+
+    def stats(self, scope: str | None = None) -> list[ScopeStats]:
+        """How much each scope holds now, or only this one."""
+        return upkeep.stats(self._store, scope)
+
+    def verify(self, scope: str | None = None, *, repair: bool = False) -> Verification:
+        """Check the derived tables against the journal, in all scopes or one. `repair` rebuilds what differs."""
+        return upkeep.verify(self._store, scope, repair)
 
     def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""

@@ -9,9 +9,9 @@ WORTH_ASKING = 5000  # characters: the model takes far longer over these than a 
 
 def check_text(store: Store, text: str) -> None:
     if store.embedder and len(text) > WORTH_ASKING:
-        store.all(statements.scalar("_check_statement", text=text))
+        store.read(statements.scalar("_check_statement", text=text))
 
 
 def check_query(store: Store, query: str) -> None:
     if store.embedder and len(query) > WORTH_ASKING:
-        store.all(statements.scalar("_check_query", query=query))
+        store.read(statements.scalar("_check_query", query=query))
