@@ -6,7 +6,7 @@ from alembic.operations import Operations
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from memdb.client.failures import translate
+from memdb._failures import translate
 from memdb.schema import install, revision
 
 __all__ = ["include_name", "upgrade"]

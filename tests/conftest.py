@@ -103,6 +103,7 @@ def server(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("MEMDB_") and not name.startswith("MEMDB_TEST_")]:
             patch.delenv(name)
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command would compile memdb anew
         patch.setenv("MEMDB_HOME", str(tmp_path_factory.mktemp("home")))
         embedded = None if os.environ.get("MEMDB_TEST_URL") else EmbeddedServer(major=MAJOR)
         if embedded:

@@ -13,7 +13,9 @@ from typer.main import get_command
 
 import memdb
 from memdb.cli.app import build
+from memdb.mcp.server import TOOLS
 from tests.support import ROOT
+from tools.generate_commands import leaves
 
 PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 
@@ -66,10 +68,11 @@ def test_every_sql_function_is_documented_with_its_arguments(sql):
     assert [signature for signature in signatures if signature not in MANUAL] == []
 
 
-def test_every_python_name_and_command_is_documented():
+def test_every_python_name_command_and_tool_is_documented():
     names = [name for name in [*memdb.__all__, *dir(memdb.Scope), *dir(memdb.Database)] if not name.startswith("_")]
     assert [name for name in names if not re.search(rf"[`.]{name}\b", MANUAL)] == []
-    assert [name for name in get_command(build()).commands if f"`memdb {name}" not in MANUAL] == []
+    assert [name for name, _ in leaves(get_command(build())) if f"\n## {name}\n" not in text_of("commands.md")] == []
+    assert [name for name in TOOLS if f"`{name}" not in text_of("mcp.md")] == []
 
 
 def test_links_lead_somewhere():

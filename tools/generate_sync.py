@@ -20,7 +20,7 @@ def generated(source: Path) -> str:
         unasync.unasync_files([str(source)], [unasync.Rule(str(source.parent), folder, renamed)])
         text = (Path(folder) / source.name).read_text(encoding="utf-8")
     text = re.sub(r"Awaitable\[(\w+(\[\w+\])?)\]", r"\1", text)
-    text = f"# Generated from ../aio/{source.name} by `make sync`. Do not edit.\n{text}"
+    text = f"# Generated from ../aio/{source.name} by `make generate`. Do not edit.\n{text}"
     for command in (["check", "--fix-only", "--quiet"], ["format"]):
         ruff = [sys.executable, "-m", "ruff", *command, "--stdin-filename", str(CLIENT / "sync" / source.name)]
         text = subprocess.run(ruff, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
@@ -33,7 +33,7 @@ def main() -> None:
         if "--check" not in sys.argv:
             target.write_text(text, encoding="utf-8")
         elif not target.exists() or target.read_text(encoding="utf-8") != text:
-            sys.exit(f"{target} is out of date: run `make sync`")
+            sys.exit(f"{target} is out of date: run `make generate`")
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-"""The Python API. People edit `aio`; `make sync` generates `sync` from it. The modules beside them serve both."""
+"""The Python API. People edit `aio`; `make generate` generates `sync` from it. The modules beside them serve both."""

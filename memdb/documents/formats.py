@@ -10,7 +10,6 @@ from itertools import accumulate
 from pathlib import PurePosixPath
 from typing import Any, Literal, get_args
 
-from memdb.client.arguments import as_text
 from memdb.documents.cutting import Heading
 from memdb.documents.decoding import decode
 from memdb.errors import InvalidInputError, MemdbError
@@ -60,7 +59,7 @@ def from_text(text: str, format: Format) -> Extracted:
         raise InvalidInputError(
             f"text cannot be read as {format!r}", f"Use {', '.join(get_args(Format))}; the last two only for files."
         )
-    text = _normalised(as_text("text", text))
+    text = _normalised(text)
     if format == "html":
         text = _html_as_markdown(text)
     _check_length(len(text))

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from memdb._failures import located
 from memdb.client.arguments import Time, as_flag, as_integer, as_text, as_time, list_of
-from memdb.client.failures import located
 from memdb.errors import InvalidInputError
 from memdb.transfer.json_text import json_lines
 from memdb.transfer.records import Bad

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from memdb._failures import located
 from memdb.client.arguments import as_items, as_time
-from memdb.client.failures import located
 from memdb.client.sync import preflight
 from memdb.client.sync.scope import Scope
 from memdb.errors import InvalidInputError, NotFoundError

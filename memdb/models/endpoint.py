@@ -3,7 +3,7 @@
 import time
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 from memdb.errors import InvalidInputError, ModelError
 
@@ -24,11 +24,13 @@ def split_address(address: str) -> tuple[str, str]:
 
 class Endpoint:
     def __init__(self, base_url: str, api_key: str | None, timeout: float, retries: int) -> None:
-        self._base_url = base_url.rstrip("/")
         self._api_key = api_key
         self._timeout = timeout
         self._retries = retries
-        parts = urlsplit(self._base_url)
+        parts = urlsplit(base_url.rstrip("/"))
+        # Apart from the URL, which httpx logs.
+        self._login = (unquote(parts.username), unquote(parts.password or "")) if parts.username else None
+        self._secret = (api_key or "").strip() or (self._login and self._login[1])
         self.address = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"  # without any password
 
     @cached_property
@@ -36,7 +38,7 @@ class Endpoint:
         import httpx
 
         headers = {"Authorization": f"Bearer {self._api_key}"} if self._api_key else {}
-        return httpx.Client(headers=headers, timeout=self._timeout)
+        return httpx.Client(headers=headers, auth=self._login, timeout=self._timeout)
 
     def post(self, path: str, body: dict[str, Any]) -> Any:
         import httpx
@@ -45,7 +47,7 @@ class Endpoint:
         while True:
             pause = 0.25 * 2**attempt
             try:
-                response = self._client.post(f"{self._base_url}/{path}", json=body)
+                response = self._client.post(f"{self.address}/{path}", json=body)
                 if response.is_success:
                     return response.json()
                 cause = f"HTTP {response.status_code}: {' '.join(self._redacted(response.text).split())[:300]}"
@@ -62,4 +64,4 @@ class Endpoint:
             time.sleep(min(pause, LONGEST_PAUSE_SECONDS))
 
     def _redacted(self, text: str) -> str:
-        return text.replace(self._api_key.strip(), "***") if self._api_key else text
+        return text.replace(self._secret, "***") if self._secret else text

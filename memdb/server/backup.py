@@ -9,8 +9,8 @@ from typing import IO
 import psycopg
 from filelock import FileLock
 
+from memdb._failures import translated
 from memdb._log import log
-from memdb.client.failures import translated
 from memdb.errors import ServerError
 from memdb.schema import revision
 from memdb.server.cluster import EmbeddedServer

@@ -15,7 +15,7 @@ from pathlib import Path
 import psycopg
 
 import memdb
-from memdb.client.failures import translated
+from memdb._failures import translated
 from memdb.client.options import Pin
 from memdb.server import EmbeddedServer
 from memdb.soak.audit import Report, audit, followed_ids

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import closing
 
+from memdb._failures import located
 from memdb.client import drafts, embedding
-from memdb.client.failures import located
 from memdb.client.sync.database import Database
 from memdb.embedders import Embedder
 from memdb.transfer import readers

@@ -161,6 +161,12 @@ def every_read(db, card):
         "why_not": mem.why_not(card.id, "tea").cause,
         "sift": mem.sift("any", judge=judge).accepted,
         "threshold": mem.threshold(),
+        "graph": [link.card for link in mem.graph(card)],
+        "status": mem.status(card),
+        "valence": mem.valence("green tea"),
+        "settings": mem.settings(),
+        "sleep": mem.sleep(dry_run=True) == [],
+        "documents": [mem.documents.read("menu").text, ids(mem.documents.search("tea"))],
         "pinned": ids(mem.pinned().search("tea")),
     }
 
@@ -168,16 +174,28 @@ def every_read(db, card):
 def test_every_read_works_with_the_primary_out_of_reach(url, read_url, standby):
     with ConnectionPool(url, min_size=1) as pool, memdb.connect(pool, embedder=WordEmbedder(), read_url=read_url) as db:
         db.scope("team").remember("The team buys tea")
-        db.scope("acme").add_messages("chat", [{"speaker": "Anna", "text": text} for text in ("Hello", "More tea?")])
-        card = db.scope("acme").remember("Anna drinks green tea", key="drink")
-        with memdb.connect(url, embedder=WordEmbedder()) as primary:
+        turns = db.scope("acme").add_messages("chat", [{"speaker": "Anna", "text": t} for t in ("Hello", "More tea?")])
+        card = db.scope("acme").remember("Anna drinks green tea", key="drink", links=turns)
+        db.scope("acme").documents.index_text("menu", "Only tea")
+        with memdb.connect(url, embedder=WordEmbedder(), reinforce=False) as primary:
             expected = every_read(primary, card)
         standby.catch_up()
+        db.scopes()  # It asks the primary, once, how far its writes went.
         pool.close()
         assert every_read(db, card) == expected
     assert all(expected.values())
     writes = {"remember", "remember_many", "add_messages", "retract", "forget", "embed", "set_threshold"}
-    writes |= {"erase_card", "erase_key", "erase_scope"}
+    writes |= {
+        "erase_card",
+        "erase_key",
+        "erase_scope",
+        "link",
+        "unlink",
+        "reinforce",
+        "consolidate",
+        "feedback",
+        "configure",
+    }
     assert {name for name in dir(memdb.Scope) if name[0] != "_"} <= expected.keys() | writes | {"max_event_id"}
 
 
@@ -207,6 +225,9 @@ def test_every_write_is_read_back_while_the_standby_lags(db, other, standby, cap
         "erase_scope": lambda mem, card: mem.erase_scope(),
         "embed": lambda mem, card: mem.embed(),
         "set_threshold": lambda mem, card: mem.set_threshold(0.5),
+        "reinforce": lambda mem, card: mem.reinforce([card]),
+        "consolidate": lambda mem, card: mem.consolidate([card]),
+        "documents": lambda mem, card: mem.documents.index_text("menu", "Only tea"),
         "transaction": in_a_transaction,
         "no-op": no_op,
         "conflict": conflict,

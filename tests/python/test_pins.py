@@ -47,7 +47,7 @@ def test_a_pin_beyond_the_newest_event_is_refused(db, mem):
     newest = db.scope("other").remember("y").id
     assert texts(mem.search("x", max_event_id=newest)) == ["x"]
     for read in (mem.pinned, lambda **pin: list(mem.effective(**pin)), lambda **pin: mem.search("x", **pin)):
-        with pytest.raises(memdb.InvalidPinError, match=f"the newest is {newest}"):
+        with pytest.raises(memdb.InvalidPinError, match=f"max_event_id {newest + 1} names no event"):
             read(max_event_id=newest + 1)
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import subprocess
 import sys
 import threading
@@ -213,7 +214,7 @@ def test_busy_clients_get_an_answer_or_the_clear_error(db, mem, plain, sql):
         finally:
             done.set()
         assert [client.result() for client in clients] == [None] * 3
-    assert sql.execute("select distinct vector_dims(embedding) from memdb.vectors").fetchall() == [(96,)]
+    assert sql.execute("select distinct cardinality(embedding::real[]) from memdb.vectors").fetchall() == [(96,)]
     with memdb.connect(sql, embedder=NEW) as after:
         after.scope("acme").embed()  # what `plain` wrote after the switch
     assert sql.execute(STRAYS).fetchall() == []
@@ -235,7 +236,10 @@ def test_graphs_come_back_as_they_were(db, mem, url, sql, monkeypatch):
             "select pg_get_indexdef(oid) as indexdef, reltuples from pg_class where relname ~ 'graph$' order by 1"
         ).fetchall()
         assert graphs[0].reltuples > 300  # by which a search judges whether a walk pays
-        assert [f"({model.dimensions})) {operators}" in graph.indexdef for graph in graphs] == [True, True]
+        assert [bool(re.search(rf"\({model.dimensions}\)\) \S*{operators}", graph.indexdef)) for graph in graphs] == [
+            True,
+            True,
+        ]
         with psycopg.connect(url) as connection:
             after = memdb.connect(connection, embedder=model).scope("acme")
             assert "live_graph" in work(connection, lambda: after.search("note7", channels=["vector"])).scanned

@@ -31,6 +31,7 @@ def run(bench: Bench) -> None:
             db.scope("default").remember("Anna lives in Porto", key="anna/city", valid_from="2020-01-01")
             db.scope("default").remember("Anna lives in Lisbon", key="anna/city", valid_from="2023-05-01")
         environment = os.environ | proxy.environment() | {"MEMDB_URL": address, "MEMDB_EMBEDDER": DEFAULT_MODEL}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled once.
 
         def runner(command: list[str]) -> Callable[[int], object]:
             return lambda _: subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)

@@ -1,1 +1,1 @@
-"""The source of both APIs. After a change here, run `make sync`."""
+"""The source of both APIs. After a change here, run `make generate`."""

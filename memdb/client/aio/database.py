@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
 from typing import Self, Unpack
 
+from memdb._failures import translated
 from memdb._log import log
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
@@ -15,7 +16,6 @@ from memdb.client.aio.searching import search_arguments
 from memdb.client.aio.sources import AsyncOwnPoolSource, borrow, joins_transactions
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_items, as_text
-from memdb.client.failures import translated
 from memdb.client.options import Level, Pin, SearchOptions
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from psycopg.errors import QueryCanceled
 
+from memdb._failures import located
 from memdb.client import bridge, embedding, statements
 from memdb.client.aio.store import ATTEMPTS, AsyncRunner
 from memdb.client.arguments import Time, as_floats, as_number, as_text
-from memdb.client.failures import located
 from memdb.client.options import SearchOptions
 from memdb.client.wire import Floats
 from memdb.documents import cutting, files, formats, web
@@ -100,7 +100,7 @@ class AsyncDocuments:
         metadata: Mapping[str, Any] | None = None,
     ) -> Indexed:
         """Index text that you hold, under any name."""
-        extracted = await bridge.async_blocking(formats.from_text, text, format)
+        extracted = await bridge.async_blocking(formats.from_text, as_text("text", text), format)
         details = {"valid_from": valid_from, "tags": tags, "metadata": metadata}
         return await self._put_one(as_text("source", source), extracted, details)
 

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from memdb._failures import located
 from memdb.client import bridge, embedding, statements
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.aio.upkeep import require_own_transactions
 from memdb.client.arguments import as_number
-from memdb.client.failures import located
 from memdb.client.statements import Statement
 from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError, LockTimeoutError

@@ -9,12 +9,12 @@ from typing import Any, Self, TypeVar
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+from memdb._failures import translated
 from memdb._log import kind_of, log
 from memdb.client import statements
 from memdb.client.aio.sources import AsyncOwnPoolSource, AsyncSource
 from memdb.client.aio.store import AsyncReader, AsyncRouter, AsyncRunner, AsyncStore, Pins
 from memdb.client.backlog import Backlog
-from memdb.client.failures import translated
 from memdb.client.statements import Statement
 from memdb.errors import ConnectionFailedError, DatabaseError, InvalidInputError, SerializationError
 

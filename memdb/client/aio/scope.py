@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
+from memdb._failures import located
 from memdb.client import bridge, drafts, statements
 from memdb.client.aio import writing
 from memdb.client.aio.chores import AsyncChores
@@ -12,7 +13,6 @@ from memdb.client.aio.searching import AsyncSearch, search_arguments
 from memdb.client.aio.store import AsyncStore
 from memdb.client.aio.tending import AsyncTending
 from memdb.client.arguments import CardId, Time, as_id, as_items, as_text, as_time
-from memdb.client.failures import located
 from memdb.client.messages import message_as_card
 from memdb.client.options import Pin, SearchOptions
 from memdb.embedders.protocol import Vector

@@ -10,9 +10,9 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import TransactionStatus
 from psycopg_pool import AsyncConnectionPool, PoolTimeout
 
+from memdb._failures import translate
 from memdb.client import bridge
 from memdb.client.arguments import as_integer
-from memdb.client.failures import translate
 from memdb.errors import ConnectionFailedError, InvalidInputError
 
 # Left to itself, the network takes hours to report a server that has gone silent. A URL's own values win.

@@ -10,13 +10,13 @@ import psycopg
 from psycopg.errors import DeadlockDetected, SerializationFailure
 from psycopg.pq import TransactionStatus
 
+from memdb._failures import translate, translated
 from memdb._log import kind_of, log
 from memdb.client import bridge
 from memdb.client.aio import fate
 from memdb.client.aio.runner import AsyncBriefRunner
 from memdb.client.aio.runner import AsyncRunner as AsyncRunner
 from memdb.client.aio.sources import AsyncConnectionSource, AsyncSource
-from memdb.client.failures import translate, translated
 from memdb.client.options import Pin
 from memdb.client.statements import Statement
 from memdb.embedders import Embedder

@@ -4,11 +4,11 @@ from typing import Any
 
 from psycopg.pq import TransactionStatus
 
+from memdb._failures import translated
 from memdb._log import log
 from memdb.client import statements
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_flag
-from memdb.client.failures import translated
 from memdb.errors import InvalidInputError, LockTimeoutError
 from memdb.results import Fault, ScopeStats, Verification
 from memdb.schema import revision

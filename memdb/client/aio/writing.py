@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from memdb._failures import located, located_in_batch
 from memdb.client import bridge, drafts, embedding, statements
 from memdb.client.aio import limits
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_items, as_text
-from memdb.client.failures import located, located_in_batch
 from memdb.errors import InvalidInputError
 from memdb.results import Remembered
 

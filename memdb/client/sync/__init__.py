@@ -1,1 +1,1 @@
-"""Generated from memdb.client.aio by `make sync`."""
+"""Generated from memdb.client.aio by `make generate`."""

@@ -1,4 +1,4 @@
-# Generated from ../aio/base.py by `make sync`. Do not edit.
+# Generated from ../aio/base.py by `make generate`. Do not edit.
 """What every part of a scope builds on: its pin, and the ways to the store."""
 
 from collections.abc import Sequence

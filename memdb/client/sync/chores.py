@@ -1,4 +1,4 @@
-# Generated from ../aio/chores.py by `make sync`. Do not edit.
+# Generated from ../aio/chores.py by `make generate`. Do not edit.
 """What a database does in the background: it records the use of cards and, if asked, runs sleep."""
 
 import logging

@@ -1,15 +1,15 @@
-# Generated from ../aio/database.py by `make sync`. Do not edit.
+# Generated from ../aio/database.py by `make generate`. Do not edit.
 """A connection to a store: its schema, its health and its scopes."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Self, Unpack
 
+from memdb._failures import translated
 from memdb._log import log
 from memdb.client import bridge, statements
 from memdb.client.address import given_url, resolve_url
 from memdb.client.arguments import as_items, as_text
-from memdb.client.failures import translated
 from memdb.client.options import Level, Pin, SearchOptions
 from memdb.client.sync import preflight, reembedding, upkeep
 from memdb.client.sync.chores import Chores, Sleeper, Uses

@@ -1,4 +1,4 @@
-# Generated from ../aio/documents.py by `make sync`. Do not edit.
+# Generated from ../aio/documents.py by `make generate`. Do not edit.
 """A scope's documents."""
 
 import math
@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar, Unpack
 
 from psycopg.errors import QueryCanceled
 
+from memdb._failures import located
 from memdb.client import bridge, embedding, statements
 from memdb.client.arguments import Time, as_floats, as_number, as_text
-from memdb.client.failures import located
 from memdb.client.options import SearchOptions
 from memdb.client.sync.store import ATTEMPTS, Runner
 from memdb.client.wire import Floats
@@ -101,7 +101,7 @@ class Documents:
         metadata: Mapping[str, Any] | None = None,
     ) -> Indexed:
         """Index text that you hold, under any name."""
-        extracted = bridge.blocking(formats.from_text, text, format)
+        extracted = bridge.blocking(formats.from_text, as_text("text", text), format)
         details = {"valid_from": valid_from, "tags": tags, "metadata": metadata}
         return self._put_one(as_text("source", source), extracted, details)
 

@@ -1,4 +1,4 @@
-# Generated from ../aio/fate.py by `make sync`. Do not edit.
+# Generated from ../aio/fate.py by `make generate`. Do not edit.
 """Finds out whether a transaction committed, when the reply to its COMMIT never came."""
 
 import time

@@ -1,4 +1,4 @@
-# Generated from ../aio/limits.py by `make sync`. Do not edit.
+# Generated from ../aio/limits.py by `make generate`. Do not edit.
 """The limits are SQL's. A long text is put to it first, since a model could spend minutes on one that it refuses."""
 
 from memdb.client import statements

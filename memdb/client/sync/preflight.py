@@ -1,4 +1,4 @@
-# Generated from ../aio/preflight.py by `make sync`. Do not edit.
+# Generated from ../aio/preflight.py by `make generate`. Do not edit.
 """Checks for the faults that would otherwise show only as poor or empty results."""
 
 import re

@@ -1,4 +1,4 @@
-# Generated from ../aio/reembedding.py by `make sync`. Do not edit.
+# Generated from ../aio/reembedding.py by `make generate`. Do not edit.
 """A change of the store's model: new vectors are staged beside the old ones, and then take their place."""
 
 import time
@@ -7,9 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from memdb._failures import located
 from memdb.client import bridge, embedding, statements
 from memdb.client.arguments import as_number
-from memdb.client.failures import located
 from memdb.client.statements import Statement
 from memdb.client.sync.store import Runner, Store
 from memdb.client.sync.upkeep import require_own_transactions

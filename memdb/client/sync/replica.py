@@ -1,4 +1,4 @@
-# Generated from ../aio/replica.py by `make sync`. Do not edit.
+# Generated from ../aio/replica.py by `make generate`. Do not edit.
 """Sends a read to a hot standby if that has replayed what the read must see, and otherwise to the primary."""
 
 import math
@@ -10,10 +10,10 @@ from typing import Any, Self, TypeVar
 
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
+from memdb._failures import translated
 from memdb._log import kind_of, log
 from memdb.client import statements
 from memdb.client.backlog import Backlog
-from memdb.client.failures import translated
 from memdb.client.statements import Statement
 from memdb.client.sync.sources import OwnPoolSource, Source
 from memdb.client.sync.store import Pins, Reader, Router, Runner, Store

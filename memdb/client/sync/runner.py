@@ -1,4 +1,4 @@
-# Generated from ../aio/runner.py by `make sync`. Do not edit.
+# Generated from ../aio/runner.py by `make generate`. Do not edit.
 """Statements on one connection."""
 
 from collections.abc import Iterator

@@ -1,13 +1,13 @@
-# Generated from ../aio/scope.py by `make sync`. Do not edit.
+# Generated from ../aio/scope.py by `make generate`. Do not edit.
 """One tenant's memory: the SQL verbs, under the same names."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Unpack
 
+from memdb._failures import located
 from memdb.client import bridge, drafts, statements
 from memdb.client.arguments import CardId, Time, as_id, as_items, as_text, as_time
-from memdb.client.failures import located
 from memdb.client.messages import message_as_card
 from memdb.client.options import Pin, SearchOptions
 from memdb.client.sync import writing

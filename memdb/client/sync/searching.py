@@ -1,4 +1,4 @@
-# Generated from ../aio/searching.py by `make sync`. Do not edit.
+# Generated from ../aio/searching.py by `make generate`. Do not edit.
 """From a question to hits, and to the decision whether they answer it."""
 
 from dataclasses import dataclass, fields, replace

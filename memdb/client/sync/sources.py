@@ -1,4 +1,4 @@
-# Generated from ../aio/sources.py by `make sync`. Do not edit.
+# Generated from ../aio/sources.py by `make generate`. Do not edit.
 """Where connections come from: memdb's own pool, or whatever the caller lends."""
 
 import sys
@@ -11,9 +11,9 @@ from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool, PoolTimeout
 
+from memdb._failures import translate
 from memdb.client import bridge
 from memdb.client.arguments import as_integer
-from memdb.client.failures import translate
 from memdb.errors import ConnectionFailedError, InvalidInputError
 
 # Left to itself, the network takes hours to report a server that has gone silent. A URL's own values win.

@@ -1,4 +1,4 @@
-# Generated from ../aio/store.py by `make sync`. Do not edit.
+# Generated from ../aio/store.py by `make generate`. Do not edit.
 """Runs statements: whole or not at all, retried where that is safe, and with errors translated."""
 
 import random
@@ -11,9 +11,9 @@ import psycopg
 from psycopg.errors import DeadlockDetected, SerializationFailure
 from psycopg.pq import TransactionStatus
 
+from memdb._failures import translate, translated
 from memdb._log import kind_of, log
 from memdb.client import bridge
-from memdb.client.failures import translate, translated
 from memdb.client.options import Pin
 from memdb.client.statements import Statement
 from memdb.client.sync import fate

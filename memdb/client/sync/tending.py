@@ -1,4 +1,4 @@
-# Generated from ../aio/tending.py by `make sync`. Do not edit.
+# Generated from ../aio/tending.py by `make generate`. Do not edit.
 """The methods of a scope that tend it: links, use, insights, outcomes and their settings."""
 
 from collections.abc import Sequence

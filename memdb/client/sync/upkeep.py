@@ -1,14 +1,14 @@
-# Generated from ../aio/upkeep.py by `make sync`. Do not edit.
+# Generated from ../aio/upkeep.py by `make generate`. Do not edit.
 """Looking after a store: counting it, checking it, and keeping its searches quick."""
 
 from typing import Any
 
 from psycopg.pq import TransactionStatus
 
+from memdb._failures import translated
 from memdb._log import log
 from memdb.client import statements
 from memdb.client.arguments import as_flag
-from memdb.client.failures import translated
 from memdb.client.sync.store import Runner, Store
 from memdb.errors import InvalidInputError, LockTimeoutError
 from memdb.results import Fault, ScopeStats, Verification

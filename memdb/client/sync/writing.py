@@ -1,13 +1,13 @@
-# Generated from ../aio/writing.py by `make sync`. Do not edit.
+# Generated from ../aio/writing.py by `make generate`. Do not edit.
 """Writes that need the embedder. It always runs before the scope is locked."""
 
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from memdb._failures import located, located_in_batch
 from memdb.client import bridge, drafts, embedding, statements
 from memdb.client.arguments import as_items, as_text
-from memdb.client.failures import located, located_in_batch
 from memdb.client.sync import limits
 from memdb.client.sync.store import Runner, Store
 from memdb.errors import InvalidInputError
