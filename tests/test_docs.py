@@ -82,3 +82,9 @@ def test_links_lead_somewhere():
             if anchor:
                 headings = re.findall(r"^#+ (.*)", text_of(Path(target).name), re.M)
                 assert anchor in [heading.lower().replace(" ", "-") for heading in headings], (name, anchor)
+
+
+def test_each_promise_names_a_test_that_exists():
+    named = re.findall(r"`([\w/]+\.py)::(\w+)`", text_of("promises.md"))
+    assert len(named) > 30
+    assert [test for file, test in named if f"def {test}(" not in (ROOT / "tests" / file).read_text("utf-8")] == []
