@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import ctranslate2
@@ -20,8 +21,10 @@ _EMPTY_PAIR = (("", ""),) if hasattr(tokenizers.Tokenizer, "compile") else ("", 
 class Encoder:
     def __init__(self, source: ModelSource) -> None:
         folder = source.converted()
-        self._tokenizer = _load_tokenizer(str(folder / "source" / "tokenizer.json"))
-        self._model = ctranslate2.Encoder(str(folder), intra_threads=min(4, _usable_cores()))
+        with ThreadPoolExecutor(1) as aside:  # The tokenizer takes longer to load than the weights do.
+            tokenizer = aside.submit(_load_tokenizer, str(folder / "source" / "tokenizer.json"))
+            self._model = ctranslate2.Encoder(str(folder), intra_threads=min(4, _usable_cores()))
+        self._tokenizer = tokenizer.result()
         self.opening, self.closing = self._tokenizer.encode("").ids
         self.separator: list[int] = list(self._tokenizer.encode(*_EMPTY_PAIR).ids)[1:-1]
         config = source.describe("config.json")

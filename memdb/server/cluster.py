@@ -9,11 +9,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from urllib.parse import quote
 
-from filelock import FileLock
 from psycopg import pq
 
 from memdb._folders import home_folder
@@ -81,7 +80,7 @@ class EmbeddedServer:
             self.home.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._account.make_private_folder(self._socket_folder())
             if not self.is_running():
-                with FileLock(self.home / "start.lock"):
+                with self._turn():
                     if not self._data.exists():
                         self._create()
                     self._wait_until_settled()
@@ -95,7 +94,7 @@ class EmbeddedServer:
         with self._explained():
             if not self._data.exists():
                 return False
-            with FileLock(self.home / "start.lock"):
+            with self._turn():
                 self._wait_until_settled()
                 if not self.is_running():
                     return False
@@ -104,6 +103,11 @@ class EmbeddedServer:
                 with suppress(OSError):
                     self._socket_folder().rmdir()
                 return True
+
+    def _turn(self) -> AbstractContextManager[object]:
+        from filelock import FileLock  # here, since most commands find the server running
+
+        return FileLock(self.home / "start.lock")
 
     def _socket_folder(self) -> Path:
         # A socket's path is limited to about 100 bytes, and must suit every client's URL parser.

@@ -4,8 +4,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-from filelock import FileLock
-
 from memdb._folders import cache_folder
 from memdb.errors import ServerError
 from memdb.server.account import Account
@@ -22,6 +20,8 @@ def ensure_programs(major: int, account: Account) -> Path:
     prefix = cache / f"postgresql-{major}"
     complete = prefix / ".complete"
     if not complete.exists():
+        from filelock import FileLock
+
         for folder in (*reversed(cache.parents), cache):
             if not folder.exists():
                 folder.mkdir(exist_ok=True)

@@ -1,8 +1,8 @@
 -- A read's two clocks, checked and with their defaults filled in.
--- present is what as_of defaults to; facts and has_threads describe the scope under the pin.
+-- present is what as_of defaults to; facts, has_threads and is_tended describe the scope under the pin.
 create or replace function memdb._clock(
     inout scope text, inout as_of timestamptz, inout max_event_id bigint,
-    out present timestamptz, out recorded_at timestamptz, out facts bigint, out has_threads boolean
+    out present timestamptz, out recorded_at timestamptz, out facts bigint, out has_threads boolean, out is_tended boolean
 )
 language plpgsql stable security definer set search_path from current as $$
 declare
@@ -23,6 +23,7 @@ begin
     max_event_id := coalesce(_head.id, 0);
     facts := coalesce(_head.facts, 0);
     has_threads := _head.has_threads is true;
+    is_tended := _head.is_tended is true;
 end
 $$;
 

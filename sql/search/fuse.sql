@@ -1,10 +1,12 @@
 -- Ranks each channel's candidates, and merges the ranks by weighted reciprocal rank fusion into the k best hits.
--- Their evidence is only their similarity so far.
+-- Their evidence is only their similarity so far, and their strength that of a scope that was never tended.
 create or replace function memdb._fuse(
     lens memdb._lens, clues memdb._clue[], unit halfvec,
     candidates memdb._candidate[], by_substring memdb._candidate[], k integer
 ) returns memdb.hit[]
 language plpgsql stable as $$
+declare
+    _half_life constant double precision := memdb._half_life(memdb._default_settings());
 begin
     if lens.has_threads then
         candidates := memdb._weigh_turns(lens, clues, memdb._lend(lens, candidates));
@@ -14,7 +16,7 @@ begin
             c.id, c.scope, c.key, c.text, c.value, c.valid_from, c.valid_until, c.recorded_at,
             c.kind, c.tags, c.metadata, c.importance, c.thread, c.sources,
             f.score, f.vector_rank, f.text_rank, f.substring_rank, v.similarity, 0, coalesce(v.similarity, 0), true,
-            null, 0, 0
+            memdb._strength(c.importance, memdb._half_lives(lens.as_of - c.valid_from, c.metadata, _half_life), 0), 0, 0
         )::memdb.hit
         from (
             select card_id,

@@ -18,6 +18,7 @@ declare
     _favoured tstzrange;
     _clues memdb._clue[] := '{}';
     _needle_matches memdb._match[] := '{}';
+    _settings jsonb := memdb._default_settings();
     _reorders boolean;
     _depth integer;
     _by_text memdb._candidate[];
@@ -70,7 +71,7 @@ begin
     _reorders := _has_words and cardinality(channels) > 1 and _favoured is null;
     -- An insight's sources make room for the hits behind them.
     _depth := greatest(k, 10);
-    if _reorders then
+    if _reorders and _lens.is_tended then
         perform from memdb.folds f where f.scope = _recall.scope and f.insight_id <= _lens.max_event_id limit 1;
         _depth := greatest(_depth, 50 * found::integer);
     end if;
@@ -82,7 +83,16 @@ begin
     if _lens.earlier is not null or _lens.as_of <> _present then
         hits := memdb._marked_current(_lens, hits, _present);
     end if;
-    hits := (memdb._tended(_lens, hits, _reorders, prefer_valence))[:k];
+    if _lens.is_tended then
+        _settings := memdb._settings(scope, _lens.max_event_id);
+        hits := memdb._tended(_lens, hits, _settings, _reorders);
+    end if;
+    _reorders := _reorders and (_settings -> 'decay')::boolean;
+    if _reorders or prefer_valence > 0 then
+        hits := memdb._preferred(
+            hits, _lens.as_of, case when _reorders then memdb._half_life(_settings) end, coalesce(prefer_valence, 0));
+    end if;
+    hits := hits[:k];
     threshold := memdb._threshold(scope, embedder, _lens.max_event_id);
 end
 $$;

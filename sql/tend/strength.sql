@@ -1,4 +1,9 @@
--- How many half-lives of so many seconds a card has aged. In steps of a hundredth, so that two reads in a row agree.
+create or replace function memdb._half_life(settings jsonb) returns double precision
+language sql immutable as $$
+    select 86400 * (settings ->> 'half_life_days')::float  -- in seconds
+$$;
+
+-- How many half-lives a card has aged. In steps of a hundredth, so that two reads in a row agree.
 create or replace function memdb._half_lives(age interval, metadata jsonb, half_life double precision)
 returns double precision
 language sql immutable as $$
@@ -16,7 +21,7 @@ $$;
 create or replace function memdb._statuses(lens memdb._lens, card_ids bigint[], settings jsonb) returns memdb.status[]
 language plpgsql stable as $$
 declare
-    _half_life constant double precision := 86400 * (settings ->> 'half_life_days')::float;
+    _half_life constant double precision := memdb._half_life(settings);
 begin
     return array(
         select row(

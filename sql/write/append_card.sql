@@ -22,7 +22,7 @@ begin
     if _is_insight then
         card.valid_until := least(card.valid_until, memdb._sources_end(card));
     end if;
-    card.id := memdb._append_event(card.scope, 'card', moment, _is_new, card.thread is not null);
+    card.id := memdb._append_event(card.scope, 'card', moment, _is_new, card.thread is not null, _is_insight);
     _fact := coalesce(_fact, lpad(to_hex(card.id), 32, '0')::uuid);
     insert into memdb.cards (scope, id, key, text, value, valid_from, valid_until, recorded_at,
                              kind, tags, metadata, importance, thread, sources, fact)

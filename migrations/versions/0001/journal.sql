@@ -19,6 +19,7 @@ create table memdb.events (
     recorded_at timestamptz not null,
     facts       bigint not null,  -- keys and unkeyed cards so far: the scope's size under any pin, in one probe
     has_threads boolean not null,
+    is_tended   boolean not null,  -- has had a use, an outcome, an insight or a setting: if not, search looks for none
     type        text not null,
     recorded_by text not null,
     primary key (scope, id)

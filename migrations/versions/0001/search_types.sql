@@ -16,7 +16,8 @@ create type memdb._lens as (
     is_latest    boolean,      -- neither clock is before the last write: only live cards can be visible
     is_pinned    boolean,
     facts        bigint,
-    has_threads  boolean
+    has_threads  boolean,
+    is_tended    boolean
 );
 
 -- One thing to look for, taken from the query.
