@@ -35,16 +35,36 @@ language plpgsql as $$
 declare
     _insight memdb.cards;
     _fold record;
+    _card_id bigint;
 begin
     for _fold in select f.source_id, f.insight_id from memdb.folds f where f.scope = _unfold.scope and f.fact = _unfold.fact loop
         continue when coalesce(_fold.source_id <> card_id, (memdb._card(scope, _fold.source_id)).valid_from > at);
         _insight := memdb._existing_card(scope, _fold.insight_id);
-        continue when _insight.valid_until <= at or exists (
-            select from memdb.tombstones t
-            where t.scope = _unfold.scope and t.fact = _insight.fact and t.card_id = _insight.id and t.at <= _unfold.at
-        );
+        -- One that has expired still answers a question about its time, which a retracted source must not.
+        continue when card_id is null and _insight.valid_until <= at or memdb._is_retracted(_insight, at);
+        -- The versions that it superseded go too, or they would hold again.
+        for _card_id in
+            select c.id from memdb.cards c
+            where c.scope = _unfold.scope and c.fact = _insight.fact and c.erased_by is null
+              and (c.valid_from, c.id) < (_insight.valid_from, _insight.id) and _insight.valid_from <= greatest(at, moment)
+              and not memdb._is_retracted(row(c.*), greatest(at, _insight.valid_from))
+            order by c.valid_from, c.id
+        loop
+            perform memdb._append_tombstone(
+                scope, _insight.fact, _card_id, _insight.key, greatest(at, _insight.valid_from), 'an insight superseded it', moment);
+        end loop;
         perform memdb._append_tombstone(scope, _insight.fact, _insight.id, _insight.key, at, 'a source no longer holds', moment);
     end loop;
+end
+$$;
+
+create or replace function memdb._is_retracted(card memdb.cards, at timestamptz) returns boolean
+language plpgsql stable as $$
+begin
+    return exists (
+        select from memdb.tombstones t
+        where t.scope = card.scope and t.fact = card.fact and t.card_id = card.id and t.at <= _is_retracted.at
+    );
 end
 $$;
 

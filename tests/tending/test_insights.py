@@ -76,6 +76,31 @@ def test_an_insight_ends_with_a_source_that_is_due_to(mem):
     assert mem.consolidate([card]).valid_until.year == 2100
 
 
+def test_the_end_of_a_keyed_insight_brings_back_no_earlier_version(db, mem):
+    engineer = mem.remember("Ivan is an engineer", key="job", valid_from="2020-01-01")
+    promotion = mem.remember("Ivan was promoted", key="news")
+    mem.remember("Ivan is a director", key="job", kind="insight", sources=[promotion])
+    mem.forget("news")
+    assert (mem.get("job"), mem.search("Ivan"), mem.get("job", as_of="2021-01-01")) == (None, [], engineer)
+    assert db.verify().ok
+
+
+def test_a_keyed_insight_that_never_began_supersedes_nothing(mem):
+    engineer = mem.remember("Ivan is an engineer", key="job")
+    promise = mem.remember("Ivan is to be promoted")
+    mem.remember("Ivan is a director", key="job", kind="insight", sources=[promise], valid_from="2100-01-01")
+    mem.retract(promise)
+    assert mem.get("job", as_of="2101-01-01") == engineer
+
+
+def test_an_expired_insight_does_not_bring_a_retracted_source_to_a_question_about_its_time(mem):
+    riga = mem.remember("The office is in Riga", valid_from="2020-01-01", valid_until="2024-01-01")
+    mistake = mem.remember("The office has a pool", valid_from="2020-01-01")
+    mem.consolidate([riga, mistake], at="2021-01-01")
+    mem.retract(mistake)
+    assert ids(mem.search("the office in 2022")) == [riga.id]
+
+
 def test_a_forget_that_commits_first_wins_the_race(mem, goal, url, sql):
     with psycopg.connect(url) as other:
         other.execute("select memdb.forget('acme', 'refunds')")
