@@ -16,11 +16,11 @@ language sql immutable as $$
 $$;
 
 -- What two sentences must share, in order, for one to stand for the other: marks, names, and the small words
--- that search ignores though they turn the sense round.
+-- and signs that search ignores though they turn the sense round.
 create or replace function memdb._skeleton(sentence text) returns text[]
 language sql immutable as $$
     select memdb._marks(sentence) || array(
-        select memdb._fold(m[1]) from regexp_matches(sentence, $pattern$(?x) \m (
+        select memdb._fold(m[1]) from regexp_matches(sentence, $pattern$(?x) [<>=≠≤≥] | \m (?:
               (?<=\s)[[:upper:]]\w* | [Bb]efore | [Aa]fter | above | below | over | under | off | up | down | against | [Oo]nly
             | [Дд]о | [Пп]осле | перед | над | под | [Тт]олько | всегда | иногда | два | три
         ) \M $pattern$, 'g') m

@@ -186,6 +186,7 @@ def test_sleep_respects_an_undoing_but_refolds_after_a_loss(mem):
         ["Use ct_eq here.", "Use ct-eq here.", "Use --force here.", "Use force here now."],
         ["Иван пьёт кофе.", "Иван не пьёт кофе.", "Иван пьёт кофе до обеда.", "Иван пьёт кофе после обеда."],
         ["Today Anna owes Bob.", "Today Bob owes Anna.", "Move 2 to 3.", "Move 3 to 2."],
+        ["Keep load > 5.", "Keep load < 5.", "Keep load >= 5."],
     ],
 )
 def test_a_summary_drops_repeats_and_nothing_that_differs(mem, notes):
