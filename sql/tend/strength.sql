@@ -7,7 +7,8 @@ $$;
 create or replace function memdb._half_lives(age interval, metadata jsonb, half_life double precision)
 returns double precision
 language sql immutable as $$
-    select floor(100 * greatest(date_part('epoch', age), 0) * coalesce((metadata -> 'decay_rate')::float, 1) / half_life) / 100
+    select floor(100 * greatest(date_part('epoch', age), 0) * coalesce(round((metadata -> 'decay_rate')::numeric, 9)::float, 1)
+        / half_life) / 100
 $$;
 
 -- Importance, halved for each half-life, and at most tripled by use.
@@ -18,6 +19,7 @@ language sql immutable as $$
 $$;
 
 -- The status of cards, in the order given. It reads only a fact's last 30 records of use, past which little is gained.
+-- A writer's numbers are rounded, since a product that underflows is an error.
 create or replace function memdb._statuses(lens memdb._lens, card_ids bigint[], settings jsonb) returns memdb.status[]
 language plpgsql stable as $$
 declare
@@ -27,7 +29,7 @@ begin
         select row(
             c.id, s.state,
             memdb._strength(
-                c.importance * case s.state when 'working' then 1 when 'consolidated' then 0.2 else 0::float end,
+                memdb._rounded(c.importance) * case s.state when 'working' then 1 when 'consolidated' then 0.2 else 0::float end,
                 memdb._half_lives(lens.as_of - greatest(c.valid_from, u.last_at), c.metadata, _half_life), u.times),
             u.times, u.last_at, i.id
         )::memdb.status

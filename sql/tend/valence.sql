@@ -8,7 +8,7 @@ declare
 begin
     return query
     with outcomes as materialized (
-        select o.card_id, o.reward, memdb._unit_of(lens, o.card_id) as unit from memdb.outcomes o
+        select o.card_id, memdb._rounded(o.reward) as reward, memdb._unit_of(lens, o.card_id) as unit from memdb.outcomes o
         where o.scope = lens.scope and o.id <= lens.max_event_id and o.at <= lens.as_of
         order by o.id desc limit 2000
     )

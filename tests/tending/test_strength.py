@@ -154,3 +154,11 @@ def test_the_use_of_a_card_that_has_gone_is_dropped(db, mem):
     head = mem.head()
     db.flush()
     assert mem.head() == head
+
+
+def test_a_number_next_to_zero_does_not_break_search(mem):
+    tiny = 5e-324
+    mem.remember("a tiny thing", importance=tiny, valid_from="2020-01-01")
+    mem.remember("a tiny rate", metadata={"decay_rate": tiny})
+    mem.feedback("a tiny thing there", tiny)
+    assert sorted((hit.strength, hit.valence) for hit in mem.search("tiny")) == [(0.05, 0), (0.5, 0)]
