@@ -17,7 +17,7 @@ declare
     _room integer := coalesce(k, 100);
     _link record;
 begin
-    perform memdb._check_ids('card_ids', card_ids, 1000), memdb._check_count('types', cardinality(types), 1000);
+    perform memdb._check_ids('card_ids', card_ids, 1000), memdb._check_labels('types', types);
     if depth not between 1 and 10 or k not between 1 and 1000 then
         raise exception 'depth is %, and k is %', depth, k using errcode = 'MD001', hint = 'Walk 1 to 10 steps, for 1 to 1000 links.';
     end if;

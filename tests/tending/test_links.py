@@ -104,3 +104,10 @@ def test_a_bad_link_leaves_no_card(db, mem):
     with pytest.raises(memdb.InvalidInputError, match="are one fact"):
         mem.remember("pears", key="a", links=[card])
     assert mem.head() == card.id
+
+
+def test_a_null_type_and_an_odd_setting_are_refused(mem):
+    with pytest.raises(memdb.InvalidInputError, match="types holds a null"):
+        mem.graph(mem.remember("a card"), types=[None])
+    with pytest.raises(memdb.InvalidInputError, match="no setting 'self'"):
+        mem.configure(self=1)

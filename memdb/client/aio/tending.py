@@ -129,7 +129,7 @@ class AsyncTending(AsyncScopeBase):
         pin = self._pin.ceiling(max_event_id)
         return dict(await self._reader(pin).one(statements.scalar("settings", scope=self.name, max_event_id=pin)))
 
-    async def configure(self, **settings: float | bool | None) -> int:
+    async def configure(self, /, **settings: float | bool | None) -> int:
         """Change some of the scope's settings; None restores a default. Returns the event's id."""
         return await self._change("configure", settings=settings)
 

@@ -128,7 +128,7 @@ class Tending(ScopeBase):
         pin = self._pin.ceiling(max_event_id)
         return dict(self._reader(pin).one(statements.scalar("settings", scope=self.name, max_event_id=pin)))
 
-    def configure(self, **settings: float | bool | None) -> int:
+    def configure(self, /, **settings: float | bool | None) -> int:
         """Change some of the scope's settings; None restores a default. Returns the event's id."""
         return self._change("configure", settings=settings)
 
