@@ -45,7 +45,13 @@ class Job:
     def __init__(self, work: Callable[[], None], at_exit: Callable[[], None] = lambda: None) -> None:
         self._at_exit = lambda: at_exit()  # an object of its own, since unregistering goes by equality
         atexit.register(self._at_exit)
-        threading.Thread(target=self._run, args=(work,), name="memdb", daemon=True).start()
+        self._thread = threading.Thread(target=self._run, args=(work,), name="memdb", daemon=True)
+        self._thread.start()
+
+    def stop(self, patience: float) -> None:
+        """Give it so many seconds to end, and then cancel it."""
+        self._thread.join(patience)
+        self.cancel()
 
     def cancel(self) -> None:
         """A thread cannot be stopped: its work has to notice by itself."""
@@ -63,6 +69,11 @@ class AsyncJob:
 
     def __init__(self, work: Callable[[], Coroutine[Any, Any, None]], at_exit: object = None) -> None:
         self._task = asyncio.create_task(work(), name="memdb", context=contextvars.Context())
+
+    async def stop(self, patience: float) -> None:
+        await asyncio.wait([self._task], timeout=patience)
+        self.cancel()
+        await asyncio.wait([self._task], timeout=patience)  # for it to return its connection
 
     def cancel(self) -> None:
         self._task.cancel()

@@ -28,6 +28,17 @@ begin
 end
 $$;
 
+-- For a process that closes in the middle of a pass: that is no failure, and the next to look runs it.
+create or replace function memdb._release_pass(scope text) returns boolean
+language plpgsql security definer set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+begin
+    perform memdb._authorize(scope, 'write');
+    delete from memdb.passes p where p.scope = _release_pass.scope and p.finished_at is null;
+    return found;
+end
+$$;
+
 -- The scopes whose last pass failed, or has been running for over ten minutes.
 create or replace function memdb._troubled_passes() returns table (scope text, started_at timestamptz, error text)
 language plpgsql stable security definer set search_path from current as $$

@@ -1,3 +1,4 @@
+import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
@@ -258,3 +259,31 @@ def test_a_failed_pass_shows_in_doctor(db, mem, url):
         wait_until(lambda: not sleepy._chores._sleeper._job)
     [check] = [check for check in db.preflight().checks if check.name == "sleep"]
     assert (check.status, "ZeroDivisionError" in check.detail) == ("warning", True)
+
+
+def test_closing_in_the_middle_of_a_pass_is_no_failure(mem, url, sql, caplog, monkeypatch):
+    repeats(mem, "", "", "")
+    begun, release = threading.Event(), threading.Event()
+
+    def slow(texts):
+        begun.set()
+        release.wait(60)
+        return "Backups finish"
+
+    async def briefly():
+        async with await memdb.connect_async(url, embedder=WordEmbedder(), sleep=slow) as sleepy:
+            await sleepy.scope("acme").recall("backup")
+            assert await asyncio.to_thread(begun.wait, 60)
+        release.set()
+
+    for api in ("sync", "aio"):
+        monkeypatch.setattr(f"memdb.client.{api}.chores.CLOSING_SECONDS", 0.01)
+    with memdb.connect(url, embedder=WordEmbedder(), sleep=slow) as sleepy:
+        sleepy.scope("acme").recall("backup")
+        assert begun.wait(60)
+    release.set()
+    wait_until(lambda: not sleepy._chores._sleeper._job)
+    begun.clear()
+    release.clear()
+    asyncio.run(briefly())
+    assert (sql.execute("select * from memdb.passes").fetchall(), caplog.text) == ([], "")

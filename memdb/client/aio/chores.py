@@ -25,6 +25,7 @@ from memdb.summarizers import Summarizer
 
 GATHER_SECONDS = 5.0
 LOOK_SECONDS = 300.0  # between asking whether a scope's sleep is due
+CLOSING_SECONDS = 1.0  # for a pass under way to end
 MOST_USES = 100  # of one card in one batch: strength has long stopped growing
 
 
@@ -100,6 +101,8 @@ class AsyncSleeper:
         self._guard = threading.Lock()
         self._looked_at: dict[str, float] = {}
         self._queue: list[str] = []
+        self._claimed: str | None = None
+        self._is_closed = False
         self._job: bridge.AsyncJob | None = None
 
     def notice(self, scope: str) -> None:
@@ -107,14 +110,18 @@ class AsyncSleeper:
             if time.monotonic() - self._looked_at.get(scope, -math.inf) >= LOOK_SECONDS:
                 self._looked_at[scope] = time.monotonic()
                 self._queue.append(scope)
-                self._job = self._job or bridge.AsyncJob(self._work_off_queue)
+                self._job = self._job or bridge.AsyncJob(self._work_off_queue, at_exit=self.close)
 
-    def close(self) -> None:
-        """A pass under way is not waited for. Each insight is a transaction, and a later pass does the rest."""
+    async def close(self) -> None:
+        """A slow pass is given up. Each insight is a transaction, and the next process to look does the rest."""
         with self._guard:
-            self._queue.clear()
-            if self._job:
-                self._job.cancel()
+            self._is_closed, job = True, self._job
+        if job:
+            await job.stop(CLOSING_SECONDS)
+        scope, self._claimed = self._claimed, None
+        if scope:
+            with suppress(MemdbError):
+                await self._store.one(statements.scalar("_release_pass", scope=scope))
 
     async def _work_off_queue(self) -> None:
         while scope := self._next_scope():
@@ -122,11 +129,13 @@ class AsyncSleeper:
                 with suppress(ReadOnlyError, AccessDeniedError):
                     await self._pass(scope)
             except MemdbError as error:
-                log.warning("a pass of sleep failed with %s; see `memdb doctor`", kind_of(error))
+                level = logging.DEBUG if self._is_closed else logging.WARNING
+                log.log(level, "a pass of sleep failed with %s; see `memdb doctor`", kind_of(error))
+            self._claimed = None
 
     def _next_scope(self) -> str | None:
         with self._guard:
-            if self._queue:
+            if self._queue and not self._is_closed:
                 return self._queue.pop(0)
             self._job = None
             return None
@@ -134,6 +143,7 @@ class AsyncSleeper:
     async def _pass(self, scope: str) -> None:
         if not await self._store.one(statements.scalar("_claim_pass", scope=scope)):
             return
+        self._claimed = scope
         try:
             insights = await AsyncTending(self._store, scope, Pin()).sleep(summarizer=self._summarizer)
         except MemdbError as error:
@@ -160,6 +170,6 @@ class AsyncChores:
 
     async def close(self) -> None:
         if self._sleeper:
-            self._sleeper.close()
+            await self._sleeper.close()
         if self._uses:
             await self._uses.close()
