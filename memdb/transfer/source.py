@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, cast
 
-from memdb.transfer.encoding import unicode_encoding
+from memdb._encodings import unicode_encoding
 from memdb.transfer.records import Summary, UnreadableFileError
 
 # Of a folder or an archive, only the files that match the first of these that any file matches:

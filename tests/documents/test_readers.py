@@ -76,9 +76,9 @@ def test_encodings():
         assert decode(RUSSIAN.encode(encoding)) == (RUSSIAN, None)
     english = "Plain words in a long file.\n" * 500
     guessed = [
-        *((RUSSIAN, encoding) for encoding in ("utf_16_le", "utf_16_be", "cp1251", "koi8_r", "cp866")),
-        *((text, "cp1251") for text in ("Привет, мир", "Итого: 5", english + "Ответственный: Иван\n" + english)),
-        *((text, "cp1252") for text in (FRENCH, "Größe", "It’s “fine” – 5 €", english + "café\n")),
+        *((RUSSIAN, encoding) for encoding in ("utf-16-le", "utf-16-be", "windows-1251", "koi8-r", "cp866")),
+        *((text, "windows-1251") for text in ("Привет, мир", "Итого: 5", english + "Ответственный: Иван\n" + english)),
+        *((text, "windows-1252") for text in (FRENCH, "Größe", "It’s “fine” – 5 €", english + "café\n")),
     ]
     for text, encoding in guessed:
         assert decode(text.encode(encoding)) == (text, encoding)
@@ -114,6 +114,7 @@ def test_what_cannot_be_read_is_refused_with_its_cause(monkeypatch):
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "text", "is not text"),
         (RUSSIAN.encode() + b"\xff", "markdown", "line 4 is not utf-8"),
         (RUSSIAN.encode("utf-16")[:-1], "text", "line 3 is not utf-16"),
+        ("我住在北京，喜欢喝茶".encode("gbk"), "text", "cannot be told"),
         (b"a" * 2_000_001, "text", "over 2,000,000 characters"),
         (pdf([]), "pdf", "OCR"),
         (pdf(["Secret"], password="x"), "pdf", "password"),

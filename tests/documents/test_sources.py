@@ -52,7 +52,7 @@ def test_a_folder_is_kept_in_step(mem, tmp_path, monkeypatch):
         "e.pdf": "failed",
         "blank.md": "empty",
     }
-    assert results[0].encoding == "cp1251"
+    assert results[0].encoding == "windows-1251"
     assert outcomes(mem.documents.index("docs"))["gone.md"] == "deleted"
     kept = {Path(document.source).name for document in mem.documents.list()}
     assert kept == {"a.md", "b.TXT", "c.html", "e.pdf", "code.py", "d.md"}

@@ -11,10 +11,10 @@ from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import Any
 
+from memdb._encodings import fitting_code_pages, is_utf8, telling_lines, unicode_encoding
 from memdb.client.arguments import as_json
 from memdb.errors import InvalidInputError
 from memdb.transfer import dates, spreadsheet
-from memdb.transfer.encoding import legacy_encoding, unicode_encoding
 from memdb.transfer.fields import Cards, json_cell, meanings, plain_name
 from memdb.transfer.records import Bad, Entry, Record, Settings, Summary, UnreadableFileError, entries
 from memdb.transfer.sample import Sample
@@ -39,13 +39,32 @@ def recognises(sample: Sample) -> bool:
 
 def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry | Bad]:
     if not source.encoding and not unicode_encoding(source.head()):
-        with source.binary() as stream:
-            source.encoding = legacy_encoding(source.name, iter(lambda: stream.readline(1 << 16), b""))
+        source.encoding = _code_page(source)
         if source.encoding:
             summary.notes.add(f"{source.name} was read as {source.encoding}; --encoding overrules that")
     csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
     table = _Table(source, _header(source, settings), settings, summary)
     return entries(table.records(summary), table.convert)
+
+
+def _code_page(source: Source) -> str | None:
+    """That of Russian or English Excel, if just one of them fits. None for UTF-8, even with some damaged lines."""
+    with source.binary() as stream:
+        sample = telling_lines(iter(lambda: stream.readline(1 << 16), b""))
+    if is_utf8(sample):
+        return None
+    fitting = fitting_code_pages(sample, ["windows-1251", "windows-1252"])
+    if len(fitting) == 1:
+        return fitting[0]
+    from charset_normalizer import from_bytes
+
+    # On a short file the library's first choice is often wrong, so it only advises.
+    likely = fitting or [match.encoding for match in from_bytes(sample)][:3]
+    advice = f": perhaps {' or '.join(likely)}" if likely else ""
+    raise UnreadableFileError(
+        f"{source.name} is not UTF-8, and its encoding is unclear{advice}",
+        "Name it with --encoding, or save the file as UTF-8.",
+    )
 
 
 @dataclass(frozen=True)
