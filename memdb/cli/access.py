@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import memdb
-from memdb.cli.options import Url
+from memdb.cli.options import Url, scope_option
 from memdb.cli.output import say
 
 
@@ -17,13 +17,17 @@ class Level(StrEnum):
 
 
 Role = Annotated[str, typer.Argument(help="An existing PostgreSQL role.")]
-OneScope = Annotated[str | None, typer.Option("--scope", "-s", help="The scope.")]
+GrantedScope = Annotated[str | None, scope_option("The scope.")]
 AllScopes = Annotated[bool, typer.Option("--all-scopes", help="Every scope, also those to come.")]
 AccessLevel = Annotated[Level, typer.Option(help="Each level includes those before it.")]
 
 
 def grant_access(
-    role: Role, scope: OneScope = None, all_scopes: AllScopes = False, level: AccessLevel = Level.read, url: Url = None
+    role: Role,
+    scope: GrantedScope = None,
+    all_scopes: AllScopes = False,
+    level: AccessLevel = Level.read,
+    url: Url = None,
 ) -> None:
     """Set a role's access to a scope."""
     where = _described(scope, all_scopes)
@@ -33,7 +37,11 @@ def grant_access(
 
 
 def revoke_access(
-    role: Role, scope: OneScope = None, all_scopes: AllScopes = False, level: AccessLevel = Level.read, url: Url = None
+    role: Role,
+    scope: GrantedScope = None,
+    all_scopes: AllScopes = False,
+    level: AccessLevel = Level.read,
+    url: Url = None,
 ) -> None:
     """Take a level of access, and those above it, from a role."""
     where = _described(scope, all_scopes)

@@ -8,7 +8,7 @@ from typing import Annotated, Any, cast
 import typer
 
 import memdb
-from memdb.cli.options import Json, K, MaxEventId, Reason, ScopeName, Url, parsed_json
+from memdb.cli.options import AsOf, Json, K, MaxEventId, Reason, ScopeName, Url, parsed_json
 from memdb.cli.output import say, side_console, styled, to_json
 from memdb.results import Indexed
 from memdb.results.display import moment, printable
@@ -17,7 +17,6 @@ app = typer.Typer(no_args_is_help=True, help="Index, search and read files, fold
 
 Source = Annotated[str, typer.Argument(help="The document's path, URL or name.")]
 OnlySource = Annotated[str | None, typer.Option("--source", help="Only this document.")]
-AsOf = Annotated[str | None, typer.Option(help="The documents as they were at this ISO date or time.")]
 
 COLOURS = {"failed": "red", "deleted": "yellow", "empty": "yellow", "unchanged": "dim"}
 

@@ -12,7 +12,7 @@ import typer
 
 import memdb
 from memdb.cli.admin import embed_with_progress
-from memdb.cli.options import Json, Url
+from memdb.cli.options import Json, Url, scope_option
 from memdb.cli.output import escaped_json, progress_bar, say, side_console, styled, to_json
 
 if TYPE_CHECKING:
@@ -21,14 +21,14 @@ if TYPE_CHECKING:
     from memdb.transfer.records import Bad, Summary
     from memdb.transfer.source import Source
 
-OneScope = Annotated[str | None, typer.Option("--scope", "-s", help="Whose memory. Default: default.")]
+ScopeOrDefault = Annotated[str | None, scope_option("Whose memory. Default: default.")]
 _FORMATS = "csv, json, jsonl, memdb, claude-code, chatgpt, telegram, mem0 or mcp-memory"
 _SKIPPED_IN_JSON = 1000
 
 
 def import_(
     files: Annotated[list[Path], typer.Argument(help="Files, folders or zips; - is standard input.", allow_dash=True)],
-    scope: OneScope = None,
+    scope: ScopeOrDefault = None,
     all_scopes: Annotated[
         bool, typer.Option("--all-scopes", help="Restore an export under its scopes' names.")
     ] = False,
@@ -117,7 +117,7 @@ def _tracked(sources: list["Source"], progress: "Progress") -> Iterator["Source"
 
 def export(
     file: Annotated[Path | None, typer.Argument(help="Default: standard output.", allow_dash=True)] = None,
-    scope: OneScope = None,
+    scope: ScopeOrDefault = None,
     all_scopes: Annotated[bool, typer.Option("--all-scopes", help="Every scope that you may read.")] = False,
     format_: Annotated[
         str | None,

@@ -9,16 +9,16 @@ from rich.filesize import decimal
 from rich.table import Column, Table
 
 import memdb
-from memdb.cli.options import Json, Url
+from memdb.cli.options import Json, Url, scope_option
 from memdb.cli.output import console, progress_bar, say, styled, to_json
 
-OneScope = Annotated[str | None, typer.Option("--scope", "-s", help="Only this scope. Default: all.")]
+ScopeOrAll = Annotated[str | None, scope_option("Only this scope. Default: all.")]
 
 COUNTS = ("facts", "cards", "effective", "erased", "unembedded")
 SHOWN_IDS = 8
 
 
-def stats(scope: OneScope = None, url: Url = None, as_json: Json = False) -> None:
+def stats(scope: ScopeOrAll = None, url: Url = None, as_json: Json = False) -> None:
     """Count each scope's facts, versions and cards awaiting a vector, and size them."""
     with memdb.connect(url, embedder=None) as db:
         scopes = db.stats(scope)
@@ -40,7 +40,7 @@ def stats(scope: OneScope = None, url: Url = None, as_json: Json = False) -> Non
 
 def verify(
     repair: Annotated[bool, typer.Option("--repair", help="Rebuild what differs. A scope's writers wait.")] = False,
-    scope: OneScope = None,
+    scope: ScopeOrAll = None,
     url: Url = None,
     as_json: Json = False,
 ) -> None:

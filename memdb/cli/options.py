@@ -9,8 +9,13 @@ import typer
 from memdb.judges import ChatJudge, Judge, LocalJudge, Panel
 from memdb.models.endpoint import split_address
 
+
+def scope_option(help: str) -> Any:
+    return typer.Option("--scope", "-s", help=help)
+
+
 Url = Annotated[str | None, typer.Option("--url", help="The database. Default: $MEMDB_URL, else the embedded server.")]
-ScopeName = Annotated[str, typer.Option("--scope", "-s", help="Whose memory.")]
+ScopeName = Annotated[str, scope_option("Whose memory.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 MaxEventId = Annotated[int | None, typer.Option(help="Ignore all that was written after this event.")]
 AsOf = Annotated[str | None, typer.Option(help="Read as of this ISO date or time.")]

@@ -1,16 +1,14 @@
 """The server's hold on its one scope."""
 
 import asyncio
-import logging
 
 import memdb
+from memdb._log import log
 from memdb.embedders import Embedder
-
-log = logging.getLogger("memdb.mcp")
 
 
 class Link:
-    """Connects when needed, and anew once the database has gone away. That also starts the embedded server again."""
+    """Connects when needed, and anew once the database has gone away."""
 
     def __init__(self, url: str | None, scope: str, embedder: Embedder | None, sleep: bool) -> None:
         self._url = url
@@ -21,7 +19,7 @@ class Link:
         self._turn = asyncio.Lock()
 
     async def scope(self) -> memdb.AsyncScope:
-        """Tried before each call, since a write that fails on a dead connection cannot safely be repeated."""
+        """Lost connections heal by themselves, but only connecting starts an embedded server that has stopped."""
         async with self._turn:
             if self._database:
                 try:

@@ -11,9 +11,10 @@ from mcp.server import Server
 from pydantic import ValidationError
 
 from memdb import AllowList, ConnectionFailedError, InvalidInputError, MemdbError, __version__
+from memdb._log import log
 from memdb.mcp.facts import Consolidate, Forget, Memorize, Remember
 from memdb.mcp.knowledge import Knowledge
-from memdb.mcp.link import Link, log
+from memdb.mcp.link import Link
 from memdb.mcp.tool import Tool
 from memdb.results.display import printable, shortened
 
