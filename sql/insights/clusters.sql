@@ -47,7 +47,7 @@ declare
             where v.scope = lens.scope and v.is_live = any (memdb._shelves(lens)) and not v.has_key
               and memdb._shows_vector(lens, row(v.*)) and c.thread is null
               and case c.kind
-                  when 'insight' then 'sleep' = any (c.tags)
+                  when 'insight' then 'memdb:sleep' = any (c.tags)
                   when 'goal' then false
                   else c.valid_from >= _since and c.valid_until is null and length(c.text) <= 1900
               end

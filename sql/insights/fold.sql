@@ -18,7 +18,7 @@ begin
         scope, summary, kind => 'insight', sources => card_ids, valid_from => at, embedding => embedding, embedder => embedder,
         importance => (select (1 + max(s.importance)) / 2 from unnest(_sources) s),
         tags => array(
-            select tag from unnest(_sources) s, unnest(s.tags) tag where tag <> 'sleep'
+            select tag from unnest(_sources) s, unnest(s.tags) tag where tag <> 'memdb:sleep'
             group by tag having count(distinct s.id) = cardinality(_sources) order by tag
         ) || extra_tags,
         metadata => (

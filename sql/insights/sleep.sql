@@ -29,7 +29,9 @@ declare
     _insight_id bigint;
 begin
     if exists (select from unnest(card_ids) id where memdb._held_since(_lens, id) is null)
-        or exists (select from unnest(_earlier) i where not ('sleep' = any (i.tags) and i.sources <@ card_ids and i.sources <> card_ids))
+        or exists (
+            select from unnest(_earlier) i where not ('memdb:sleep' = any (i.tags) and i.sources <@ card_ids and i.sources <> card_ids)
+        )
     then
         return;
     end if;
@@ -37,7 +39,7 @@ begin
         summary := null;
     end if;
     perform memdb.retract(i.scope, i.id, at => _lens.as_of, reason => 'folded anew') from unnest(_earlier) i;
-    _insight_id := memdb._fold_cards(scope, card_ids, summary, embedding, embedder, _lens.as_of, '{sleep}');
+    _insight_id := memdb._fold_cards(scope, card_ids, summary, embedding, embedder, _lens.as_of, '{memdb:sleep}');
     return next row(card_ids, (memdb._card(scope, _insight_id)).text, _insight_id)::memdb.cluster;
 end
 $$;

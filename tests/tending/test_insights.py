@@ -170,6 +170,13 @@ def test_sleep_leaves_alone_what_has_a_place_of_its_own(db, mem):
     assert [len(cluster.card_ids) for cluster in mem.sleep()] == [5]
 
 
+def test_a_users_own_tag_sleep_is_like_any_other(mem):
+    mine = mem.consolidate(mem.remember_many([{"text": "I slept badly", "tags": ["sleep"]}] * 2))
+    repeats(mem, "", "", "")
+    assert (len(mem.sleep()), mine.tags) == (1, ["sleep"])
+    assert ids(mem.search("backup", kinds=["insight"], tags=["sleep"])) == [mine.id]
+
+
 def test_sleep_respects_an_undoing_but_refolds_after_a_loss(mem):
     cards = repeats(mem, "", "", "", "walrus")
     mem.sleep()
