@@ -147,6 +147,18 @@ def test_some_readers_record_nothing(mem, url):
     assert mem.status(card).uses == 1
 
 
+def test_a_reader_that_may_write_again_records_again(mem, url, monkeypatch):
+    monkeypatch.setattr(chores, "LOOK_SECONDS", 0)
+    card = mem.remember("bees")
+    with psycopg.connect(url) as lent, memdb.connect(lent, embedder=None) as db:
+        for read_only in (True, False):
+            lent.read_only = read_only
+            db.scope("acme").recall("bees")
+            db.flush()
+            lent.commit()
+    assert mem.status(card).uses == 1
+
+
 def test_the_use_of_a_card_that_has_gone_is_dropped(db, mem):
     card = mem.remember("bees")
     mem.recall("bees")

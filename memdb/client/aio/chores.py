@@ -24,7 +24,7 @@ from memdb.errors import (
 from memdb.summarizers import Summarizer
 
 GATHER_SECONDS = 5.0
-LOOK_SECONDS = 300.0  # between asking whether a scope's sleep is due
+LOOK_SECONDS = 300.0  # between asking whether a scope's sleep is due, or whether it has become writable
 CLOSING_SECONDS = 1.0  # for a pass under way to end
 MOST_USES = 100  # of one card in one batch: strength has long stopped growing
 
@@ -38,11 +38,11 @@ class AsyncUses:
         self._guard = threading.Lock()
         self._turn = bridge.AsyncLock()
         self._pending: dict[str, Counter[int]] = {}
-        self._unwritable: set[str] = set()
+        self._refused_at: dict[str, float] = {}
         self._job: bridge.AsyncJob | None = None
 
     def add(self, scope: str, card_ids: Iterable[int]) -> None:
-        if scope in self._unwritable:
+        if time.monotonic() - self._refused_at.get(scope, -math.inf) < LOOK_SECONDS:
             return
         with self._guard:
             self._pending.setdefault(scope, Counter()).update(card_ids)
@@ -60,7 +60,7 @@ class AsyncUses:
                 try:
                     await self._store.one(statements.scalar("_record_uses", scope=scope, card_ids=card_ids))
                 except (ReadOnlyError, AccessDeniedError):
-                    self._unwritable.add(scope)
+                    self._refused_at[scope] = time.monotonic()
                 except (LockTimeoutError, SerializationError, ConnectionFailedError) as error:
                     self.add(scope, card_ids)
                     failure = error
