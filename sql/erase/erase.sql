@@ -45,10 +45,10 @@ begin
     delete from memdb.texts t where t.scope = _erase.scope and t.card_id = any (_ids);
     delete from memdb.vectors v where v.scope = _erase.scope and v.card_id = any (_ids);
     perform memdb._erase_staged(scope, _ids);
-    -- Other versions may have been found through this one.
+    -- Other versions may have been found through an erased one, which may be a keyed insight.
     update memdb.vectors v set place = 'waiting'
-    where _erase.card_id is not null and v.scope = _erase.scope and v.place = 'near' and v.card_id = any (array(
-        select c.id from memdb.cards c where c.scope = _erase.scope and c.fact = _erase.fact
+    where _erase.fact is not null and v.scope = _erase.scope and v.place = 'near' and v.card_id = any (array(
+        select c.id from memdb.cards c where c.scope = _erase.scope and c.fact = any (_facts)
     ));
     delete from memdb.spans s where s.scope = _erase.scope and s.card_id = any (_ids);
     return cardinality(_ids);

@@ -65,3 +65,11 @@ def test_erasure_reaches_insights_links_uses_and_outcomes(mem, url, sql):
     assert (ids(before.effective()), before.graph(other)) == ([other.id], [])
     left = "select card_id from memdb.uses union select card_id from memdb.outcomes union select 0 from memdb.folds"
     assert sql.execute(left).fetchall() == sql.execute("select card_id from memdb.vectors").fetchall() == [(other.id,)]
+
+
+def test_a_version_that_was_found_through_an_erased_insight_is_scanned_again(mem, sql):
+    old = mem.remember("Ivan is an engineer", key="job")
+    mem.remember("Ivan is a director", key="job", kind="insight", sources=[mem.remember("A promotion", key="news")])
+    sql.execute("update memdb.vectors set place = 'near' where scope = 'acme' and card_id = %s", [old.id])
+    mem.erase_key("news")
+    assert sql.execute("select card_id, place from memdb.vectors").fetchall() == [(old.id, "waiting")]
