@@ -46,6 +46,8 @@ def as_time(name: str, value: object) -> datetime:
 def as_integer(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, numbers.Integral):
         raise _wrong_type(name, value, "an integer")
+    if not -(2**63) <= int(value) < 2**63:
+        raise InvalidInputError(f"{name} is out of range", "PostgreSQL's integers have at most 19 digits.")
     return int(value)
 
 

@@ -106,7 +106,9 @@ def test_a_bad_link_leaves_no_card(db, mem):
     assert mem.head() == card.id
 
 
-def test_a_null_type_and_an_odd_setting_are_refused(mem):
+def test_odd_arguments_are_refused_by_name(mem):
+    with pytest.raises(memdb.InvalidInputError, match="to_id is out of range"):
+        mem.link(1, 2**70)
     with pytest.raises(memdb.InvalidInputError, match="types holds a null"):
         mem.graph(mem.remember("a card"), types=[None])
     with pytest.raises(memdb.InvalidInputError, match="no setting 'self'"):
