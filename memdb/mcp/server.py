@@ -2,6 +2,7 @@
 
 import asyncio
 import html
+import traceback
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
@@ -11,7 +12,7 @@ from mcp.server import Server
 from pydantic import ValidationError
 
 from memdb import AllowList, ConnectionFailedError, InvalidInputError, MemdbError, __version__
-from memdb._log import log
+from memdb._log import kind_of, log
 from memdb.mcp.facts import Consolidate, Forget, Memorize, Remember
 from memdb.mcp.knowledge import Knowledge
 from memdb.mcp.link import Link
@@ -52,7 +53,8 @@ def build(link: Link, allowed: AllowList) -> Server[None]:
         except MemdbError as error:
             return _failure(error.message, error.hint)
         except Exception as error:
-            log.exception("%s failed", call.name)
+            frames = "".join(traceback.format_tb(error.__traceback__))  # without the message, which may quote a card
+            log.error("%s failed with %s\n%s", call.name, kind_of(error), frames)
             return _failure(f"memdb failed with {type(error).__name__}", "Tell the user: the server's log says more.")
 
     return Server(
