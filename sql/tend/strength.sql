@@ -15,7 +15,7 @@ $$;
 create or replace function memdb._strength(importance double precision, half_lives double precision, uses bigint)
 returns double precision
 language sql immutable as $$
-    select greatest(0.05, importance * 0.5::float ^ least(half_lives, 20) * (1 + 2 * uses / (uses + 3::float)))
+    select greatest(0.05, greatest(importance, 1e-9) * 0.5::float ^ least(half_lives, 20) * (1 + 2 * uses / (uses + 3::float)))
 $$;
 
 -- The status of cards, in the order given. It reads only a fact's last 30 records of use, past which little is gained.
