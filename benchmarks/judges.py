@@ -51,7 +51,7 @@ def trials(db: memdb.Database, data: Path, count: int) -> list[Trial]:
 
 
 def judged(name: str, panel: memdb.Panel, all_trials: list[Trial]) -> list[object]:
-    verdicts = [(trial, panel.review("question", trial.question, trial.cards)) for trial in all_trials]
+    verdicts = [(trial, panel._review("question", trial.question, trial.cards)) for trial in all_trials]
     found = [(trial.position * 3 // LIST, trial.cards[trial.position] in v.accepted) for trial, v in verdicts]
     accepted = sum(len(verdict.accepted) for _, verdict in verdicts)
     return [

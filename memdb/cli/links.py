@@ -10,7 +10,7 @@ from memdb.cli.output import console, say, styled, to_json
 from memdb.results import Card, Link
 from memdb.results.display import printable, shortened
 
-Fact = Annotated[str, typer.Argument(help="A card's id, or a fact's key.")]
+Fact = Annotated[str, typer.Argument(help="A card's id, or a fact's key that is not all digits.")]
 
 
 def link(

@@ -54,7 +54,7 @@ def fit(report: Report, error_rate: float = 0.05) -> Calibration:
             cut for cut in cuts if len(unanswerable) - bisect_left(unanswerable, cut) <= rate * len(unanswerable) + 1e-9
         ]
         cut = max(cut for cut in allowed if bisect_left(answerable, cut) == bisect_left(answerable, allowed[0]))
-        answered, abstained = Estimate.of(e >= cut for e in answerable), Estimate.of(e < cut for e in unanswerable)
+        answered, abstained = Estimate._of(e >= cut for e in answerable), Estimate._of(e < cut for e in unanswerable)
         assert answered
         assert abstained
         return Tradeoff(cut, answered, abstained)

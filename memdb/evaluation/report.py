@@ -21,7 +21,7 @@ class Estimate:
     count: int
 
     @classmethod
-    def of(cls, values: Iterable[float]) -> "Estimate | None":
+    def _of(cls, values: Iterable[float]) -> "Estimate | None":
         sample = [float(value) for value in values]
         if not sample:
             return None
@@ -58,12 +58,12 @@ class Report:
         chosen = [outcome for outcome in self.outcomes if category in (None, outcome.question.category)]
         answerable = [outcome for outcome in chosen if outcome.question.answerable]
         return {
-            "recall": Estimate.of(outcome.recall for outcome in answerable),
-            "recall_any": Estimate.of(outcome.recall > 0 for outcome in answerable),
-            "recall_all": Estimate.of(outcome.recall == 1 for outcome in answerable),
-            "mrr": Estimate.of(1 / outcome.first_rank if outcome.first_rank else 0 for outcome in answerable),
-            "answered": Estimate.of(not outcome.abstained for outcome in answerable),
-            "abstained": Estimate.of(outcome.abstained for outcome in chosen if not outcome.question.answerable),
+            "recall": Estimate._of(outcome.recall for outcome in answerable),
+            "recall_any": Estimate._of(outcome.recall > 0 for outcome in answerable),
+            "recall_all": Estimate._of(outcome.recall == 1 for outcome in answerable),
+            "mrr": Estimate._of(1 / outcome.first_rank if outcome.first_rank else 0 for outcome in answerable),
+            "answered": Estimate._of(not outcome.abstained for outcome in answerable),
+            "abstained": Estimate._of(outcome.abstained for outcome in chosen if not outcome.question.answerable),
         }
 
     @property

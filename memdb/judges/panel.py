@@ -38,10 +38,10 @@ class Panel:
         self._retries = retries
         self._doubt = (doubt_below, doubt_above)
 
-    def doubts(self, evidence: float, threshold: float) -> bool:
+    def _doubts(self, evidence: float, threshold: float) -> bool:
         return threshold - self._doubt[0] <= evidence < threshold + self._doubt[1]
 
-    def review(self, task: Task, wording: str, cards: Iterable[Card]) -> Verdict:
+    def _review(self, task: Task, wording: str, cards: Iterable[Card]) -> Verdict:
         """A judge's failure is never a "no": it raises, unless the other votes settle every card without it."""
         accepted: list[Card] = []
         failures: list[str] = []

@@ -34,7 +34,7 @@ def test_writes_during_an_evaluation_do_not_reach_it(plain, questions):
 
 
 def test_the_interval_is_wilsons():
-    estimate = Estimate.of([1] * 8 + [0] * 2)
+    estimate = Estimate._of([1] * 8 + [0] * 2)
     assert (estimate.low, estimate.high) == pytest.approx((0.4902, 0.9433), abs=1e-4)
 
 

@@ -48,6 +48,8 @@ def test_without_vectors_an_outcome_stays_with_its_card(plain):
     assert plain.valence(card).valence == plain.search("push")[0].valence < 0
     with pytest.raises(memdb.InvalidInputError, match="without a vector"):
         plain.feedback("force push", -1)
+    with pytest.raises(memdb.InvalidInputError, match="embedding is given without a text"):
+        plain.feedback(card, -1, embedding=[1, 0])
     for reward in (2, float("nan"), None):
         with pytest.raises(memdb.InvalidInputError, match="reward is"):
             plain.feedback(card, reward)

@@ -199,7 +199,7 @@ class AsyncScope(AsyncTending):
     ) -> Verdict:
         """Have a judge read every effective card, and keep those that meet a condition in words."""
         cards = [card async for card in self.effective(as_of=as_of, max_event_id=max_event_id)]
-        return await bridge.async_blocking(as_panel(judge).review, "criterion", as_text("criterion", criterion), cards)
+        return await bridge.async_blocking(as_panel(judge)._review, "criterion", as_text("criterion", criterion), cards)
 
     async def threshold(self) -> float:
         """The evidence that an answer needs here with this embedder, unless an argument or the environment says."""

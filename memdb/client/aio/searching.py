@@ -90,9 +90,9 @@ class AsyncSearch:
                 _HOLDS_ANYTHING, statements.first, **self._only("max_event_id"), as_of=self._as_of()
             )
             return replace(result, reason="no_match" if await self.store.one(anything) else "empty_scope")
-        if panel and panel.doubts(evidence, result.threshold):
+        if panel and panel._doubts(evidence, result.threshold):
             verdict = await bridge.async_blocking(
-                panel.review, "question", result.query, await self._with_turns_before(hits)
+                panel._review, "question", result.query, await self._with_turns_before(hits)
             )
             passed = {card.id for card in verdict.accepted}
             ranked = [hit for hit in hits if hit.id in passed]

@@ -72,7 +72,9 @@ class AsyncTending(AsyncScopeBase):
         """
         store = self._writable()
         arguments: dict[str, Any] = {"card_ids": card_ids, "goal": goal, "summary": summary, "at": at}
-        if summary is not None:
+        if summary is None:
+            _refuse_stray(embedding, "a summary")
+        else:
             seen = await store.one(statements.scalar("head", scope=self.name)) if max_event_id is None else max_event_id
             arguments |= {"max_event_id": seen, **await self._embedded("summary", summary, embedding)}
         insight_id = await self._change("consolidate", **arguments)
@@ -109,6 +111,7 @@ class AsyncTending(AsyncScopeBase):
             return await self._change(
                 "feedback", reward=reward, text=about, at=at, **await self._point(about, embedding)
             )
+        _refuse_stray(embedding, "a text")
         return await self._change("feedback", reward=reward, card_id=about, at=at)
 
     async def valence(
@@ -120,7 +123,11 @@ class AsyncTending(AsyncScopeBase):
         max_event_id: int | None = None,
     ) -> Valence:
         """What the outcomes near a card or a text say of it."""
-        point = await self._point(about, embedding) if isinstance(about, str) else {"card_id": about}
+        if isinstance(about, str):
+            point = await self._point(about, embedding)
+        else:
+            _refuse_stray(embedding, "a text")
+            point = {"card_id": about}
         return await self._reader(max_event_id).one(
             statements.rows(Valence, "valence", scope=self.name, **point, **self._pin.clocks(as_of, max_event_id))
         )
@@ -144,3 +151,8 @@ class AsyncTending(AsyncScopeBase):
                 "a text has no place in meaning without a vector", "Connect with an embedder, or pass an embedding."
             )
         return await self._embedded("text", text, given)
+
+
+def _refuse_stray(embedding: object, owner: str) -> None:
+    if embedding is not None:
+        raise InvalidInputError(f"an embedding is given without {owner}", "Cards have vectors of their own.")

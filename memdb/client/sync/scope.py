@@ -192,7 +192,7 @@ class Scope(Tending):
     ) -> Verdict:
         """Have a judge read every effective card, and keep those that meet a condition in words."""
         cards = [card for card in self.effective(as_of=as_of, max_event_id=max_event_id)]
-        return bridge.blocking(as_panel(judge).review, "criterion", as_text("criterion", criterion), cards)
+        return bridge.blocking(as_panel(judge)._review, "criterion", as_text("criterion", criterion), cards)
 
     def threshold(self) -> float:
         """The evidence that an answer needs here with this embedder, unless an argument or the environment says."""

@@ -91,8 +91,8 @@ class Search:
                 _HOLDS_ANYTHING, statements.first, **self._only("max_event_id"), as_of=self._as_of()
             )
             return replace(result, reason="no_match" if self.store.one(anything) else "empty_scope")
-        if panel and panel.doubts(evidence, result.threshold):
-            verdict = bridge.blocking(panel.review, "question", result.query, self._with_turns_before(hits))
+        if panel and panel._doubts(evidence, result.threshold):
+            verdict = bridge.blocking(panel._review, "question", result.query, self._with_turns_before(hits))
             passed = {card.id for card in verdict.accepted}
             ranked = [hit for hit in hits if hit.id in passed]
             verdict = replace(verdict, accepted=list(ranked))

@@ -73,7 +73,9 @@ class Tending(ScopeBase):
         """
         store = self._writable()
         arguments: dict[str, Any] = {"card_ids": card_ids, "goal": goal, "summary": summary, "at": at}
-        if summary is not None:
+        if summary is None:
+            _refuse_stray(embedding, "a summary")
+        else:
             seen = store.one(statements.scalar("head", scope=self.name)) if max_event_id is None else max_event_id
             arguments |= {"max_event_id": seen, **self._embedded("summary", summary, embedding)}
         insight_id = self._change("consolidate", **arguments)
@@ -108,6 +110,7 @@ class Tending(ScopeBase):
         self._writable()
         if isinstance(about, str):
             return self._change("feedback", reward=reward, text=about, at=at, **self._point(about, embedding))
+        _refuse_stray(embedding, "a text")
         return self._change("feedback", reward=reward, card_id=about, at=at)
 
     def valence(
@@ -119,7 +122,11 @@ class Tending(ScopeBase):
         max_event_id: int | None = None,
     ) -> Valence:
         """What the outcomes near a card or a text say of it."""
-        point = self._point(about, embedding) if isinstance(about, str) else {"card_id": about}
+        if isinstance(about, str):
+            point = self._point(about, embedding)
+        else:
+            _refuse_stray(embedding, "a text")
+            point = {"card_id": about}
         return self._reader(max_event_id).one(
             statements.rows(Valence, "valence", scope=self.name, **point, **self._pin.clocks(as_of, max_event_id))
         )
@@ -143,3 +150,8 @@ class Tending(ScopeBase):
                 "a text has no place in meaning without a vector", "Connect with an embedder, or pass an embedding."
             )
         return self._embedded("text", text, given)
+
+
+def _refuse_stray(embedding: object, owner: str) -> None:
+    if embedding is not None:
+        raise InvalidInputError(f"an embedding is given without {owner}", "Cards have vectors of their own.")
