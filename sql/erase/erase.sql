@@ -64,6 +64,7 @@ begin
     where l.scope = _erase_tending.scope and (least(l.fact, l.to_fact), greatest(l.fact, l.to_fact)) in (
         select least(named.fact, named.to_fact), greatest(named.fact, named.to_fact) from memdb.links named
         where named.scope = _erase_tending.scope and (named.card_id = any (card_ids) or named.to_id = any (card_ids))
+        offset 0
     );
     delete from memdb.uses u where u.scope = _erase_tending.scope and u.fact = any (facts) and u.card_id = any (card_ids);
     delete from memdb.outcomes o where o.scope = _erase_tending.scope and o.card_id = any (card_ids);

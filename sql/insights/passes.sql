@@ -9,9 +9,9 @@ begin
     perform memdb._authorize(scope, 'write');
     insert into memdb.passes as p values (scope, _now)
     on conflict on constraint passes_pkey do update set started_at = _now, finished_at = null
-    where p.started_at + case
+    where _now - p.started_at >= case
         when p.finished_at is null then '1 hour' when p.error is not null then least(_pause, '1 hour') else _pause
-    end <= _now;
+    end;
     return found;
 end
 $$;

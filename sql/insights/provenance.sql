@@ -77,8 +77,12 @@ begin
     while card_ids <> '{}' loop
         _all := _all || card_ids;
         card_ids := array(
-            select f.insight_id from memdb.cards c join memdb.folds f on f.fact = c.fact and f.source_id = c.id
-            where c.scope = _with_insights.scope and f.scope = _with_insights.scope and c.id = any (card_ids)
+            select f.insight_id from memdb.cards c,
+            lateral (
+                select f.insight_id from memdb.folds f
+                where f.scope = _with_insights.scope and f.fact = c.fact and f.source_id = c.id offset 0
+            ) f
+            where c.scope = _with_insights.scope and c.id = any (card_ids)
             except select unnest(_all)
         );
     end loop;

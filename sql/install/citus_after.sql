@@ -11,8 +11,8 @@ begin
 
     for _function in
         select p.oid, p.proname as name, p.proretset as returns_set, p.proargnames[:p.pronargs] as arguments,
-               p.proargnames[p.pronargs + 1:] as results,
-               p.proargnames[1] = 'scope' and p.proconfig is not null
+               p.proargnames[p.pronargs + 1:] as results, case p.provolatile when 'v' then 'write' else 'read' end as level,
+               p.pronargs > 0 and p.proargnames[1] = 'scope' and p.proconfig is not null
                    and p.proname not in ('_clock', '_is_erasing', '_permits') as is_entry_point
         from pg_proc p join pg_language l on l.oid = p.prolang
         where p.pronamespace = 'memdb'::regnamespace and p.prorettype <> 'trigger'::regtype
@@ -34,7 +34,7 @@ begin
         _call := format('memdb_worker.%I(%s) result', _function.name, array_to_string(_function.arguments, ', '));
         execute replace(
             pg_get_functiondef(_function.oid), (select prosrc from pg_proc where oid = _function.oid),
-            format('declare _row record; begin perform memdb._check_scope(scope); %s; end', case
+            format('declare _row record; begin perform memdb._before_delegating(scope, %L); %s; end', _function.level, case
                 when _function.returns_set then format('return query select * from %s', _call)
                 when _function.results = '{}' then format('select * into _row from %s; return _row.result', _call)
                 else format('select * into _row from %s; %s', _call, (
@@ -42,5 +42,6 @@ begin
                 ))
             end));
     end loop;
+    revoke execute on all functions in schema memdb_worker from public;
 end
 $$;

@@ -11,6 +11,9 @@ begin
         return;
     elsif exists (select from memdb.grants) then
         raise exception 'a distributed store cannot tell roles apart' using errcode = 'MD010', hint = 'Revoke all access first.';
+    elsif to_regclass('memdb.next_vectors') is not null then
+        raise exception 'a distributed store cannot change its model, and a change is under way'
+            using errcode = 'MD010', hint = 'Finish it first, or give it up with `memdb reembed --cancel`.';
     end if;
 
     -- They would keep the coordinator's copy of the rows from being emptied. Applying sql/ puts them back.
@@ -24,7 +27,7 @@ begin
         execute format('drop policy granted_scopes on %s', _table);
         execute format('alter table %s disable row level security', _table);
     end loop;
-    perform create_reference_table('memdb.embedder');
+    perform create_reference_table('memdb.embedder'), create_reference_table('memdb.grants');
     for _table in
         select c.oid from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attname = 'scope'
         where c.relnamespace = 'memdb'::regnamespace and c.relkind = 'r' and c.relname <> 'grants'

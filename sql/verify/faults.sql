@@ -14,8 +14,9 @@ begin
             select memdb._fold(c.text), case when c.kind = 'insight' then c.sources end
             from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
         ) c (folded, insight_of)
-    ), wanted (part, card_id, detail) as (
-        select 'spans', t.card_id, row(t.fact, t.valid_from, t.thread, t.outline)::text from truth t where t.boxes <> '{}'
+    ), wanted as (
+        select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.outline)::text as detail
+        from truth t where t.boxes <> '{}'
         union all
         select 'texts', t.card_id, row(t.folded, array(select w.term collate "C" from memdb._terms(t.folded) w order by 1))::text
         from truth t
@@ -32,9 +33,9 @@ begin
         union all
         select 'journal', e.id, row(e.type, e.recorded_at)::text from memdb.events e
         where e.scope = _faults.scope and e.type in ('card', 'retract', 'forget')
-    ), stored (part, card_id, detail) as (
-        select 'spans', s.card_id, row(s.fact, s.valid_from, s.thread, memdb._outline(
-            array_agg(row(s.known_from, s.known_until, s.since, s.until)::memdb._box)))::text
+    ), stored as (
+        select 'spans' as part, s.card_id, row(s.fact, s.valid_from, s.thread, memdb._outline(
+            array_agg(row(s.known_from, s.known_until, s.since, s.until)::memdb._box)))::text as detail
         from memdb.spans s where s.scope = _faults.scope group by s.card_id, s.fact, s.valid_from, s.thread
         union all
         select 'texts', t.card_id, row(t.folded, array(select term collate "C" from unnest(t.terms) term order by 1))::text
@@ -62,7 +63,7 @@ begin
         union
         select 'vectors', v.card_id, v.is_live, v.valid_from, v.until, v.ended_by
         from memdb.vectors v where v.scope = _faults.scope and v.is_live is not null
-    ), misstated (part, card_id) as (
+    ), misstated as (
         -- A standing may say less than it could: no until, or is_live after its time. What it does say must be so.
         select part, card_id from (
             select s.part, s.card_id, memdb._outline(array[
