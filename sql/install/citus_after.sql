@@ -2,6 +2,7 @@
 do $$
 declare
     _function record;
+    _first text;
     _call text;
 begin
     if not memdb._is_distributed() then
@@ -11,7 +12,8 @@ begin
 
     for _function in
         select p.oid, p.proname as name, p.proretset as returns_set, p.proargnames[:p.pronargs] as arguments,
-               p.proargnames[p.pronargs + 1:] as results, case p.provolatile when 'v' then 'write' else 'read' end as level,
+               p.proargnames[p.pronargs + 1:] as results,
+               case p.provolatile when 'v' then 'write' else 'read' end as level,
                p.pronargs > 0 and p.proargnames[1] = 'scope' and p.proconfig is not null
                    and p.proname not in ('_clock', '_is_erasing', '_permits') as is_entry_point
         from pg_proc p join pg_language l on l.oid = p.prolang
@@ -32,9 +34,11 @@ begin
             colocate_with => 'memdb.events', force_delegation => true);
 
         _call := format('memdb_worker.%I(%s) result', _function.name, array_to_string(_function.arguments, ', '));
+        _first := format('memdb._before_delegating(scope, %L)', _function.level)
+            || case _function.name when '_restore' then ', memdb._adopt_for_all_workers(lines, embedder)' else '' end;
         execute replace(
             pg_get_functiondef(_function.oid), (select prosrc from pg_proc where oid = _function.oid),
-            format('declare _row record; begin perform memdb._before_delegating(scope, %L); %s; end', _function.level, case
+            format('declare _row record; begin perform %s; %s; end', _first, case
                 when _function.returns_set then format('return query select * from %s', _call)
                 when _function.results = '{}' then format('select * into _row from %s; return _row.result', _call)
                 else format('select * into _row from %s; %s', _call, (

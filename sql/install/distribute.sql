@@ -27,6 +27,8 @@ begin
         execute format('drop policy granted_scopes on %s', _table);
         execute format('alter table %s disable row level security', _table);
     end loop;
+    -- It stays empty, but workers plan queries on it. With no primary key, it could not be copied to a new one.
+    alter table memdb.grants replica identity full;
     perform create_reference_table('memdb.embedder'), create_reference_table('memdb.grants');
     for _table in
         select c.oid from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attname = 'scope'

@@ -106,3 +106,16 @@ begin
     return case when abs(l2_norm(_embedding) - 1) < 0.002 then _embedding else memdb._unit_vector(_embedding::real[]) end;
 end
 $$;
+
+-- On Citus, the coordinator records an export's model. Were it left to one scope's worker, the next scope's
+-- would not see the row, and would wait for its own transaction.
+create or replace function memdb._adopt_for_all_workers(lines text, embedder text) returns void
+language plpgsql as $$
+begin
+    if not exists (select from memdb.embedder e where e.name is not null) then
+        perform memdb._restored_vector(line, embedder) from (
+            select distinct on (line ->> 'embedder') line from jsonb_array_elements(lines::jsonb) line where line ? 'embedding'
+        ) models;
+    end if;
+end
+$$;

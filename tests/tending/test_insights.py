@@ -251,7 +251,7 @@ def test_background_sleep_runs_once_across_processes_and_blocks_nothing(db, mem,
         wait_until(lambda: calls)
         two.scope("acme").remember("written meanwhile")
         wait_until(lambda: not two._chores._sleeper._job)
-        sql.execute("update memdb.passes set started_at = started_at - interval '20 minutes'")
+        sql.execute("update memdb.passes set started_at = now() - interval '20 minutes'")
         assert "has not finished" in str(db.preflight())
         release.set()
         wait_until(lambda: not one._chores._sleeper._job)
