@@ -140,6 +140,7 @@ def test_consolidate(start, mem):
 
 
 def test_bad_calls_get_a_cause_and_change_nothing(start, db, mem):
+    db.scope("other").remember_many([{"text": "Padding"}] * 2)  # On Citus, ids repeat from scope to scope.
     foreign = db.scope("other").remember("Their secret", key="secret")
     mem.documents.index_text("guide", "Words.")
     [passage], head, agent = mem.effective(), mem.head(), start()

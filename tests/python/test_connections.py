@@ -77,7 +77,8 @@ def test_an_app_joins_memories_to_its_own_tables(engine, mem):
             assert connection.execute(sa.select(customers.c.name, memories.c.text).select_from(joined)).all() == [
                 ("Anna", expected)
             ]
-        retracted = sa.select(cards, tombstones).join(tombstones, tombstones.c.card_id == cards.c.id)
+        names_it = (tombstones.c.scope == cards.c.scope) & (tombstones.c.card_id == cards.c.id)
+        retracted = sa.select(cards, tombstones).join(tombstones, names_it)
         assert connection.execute(retracted).one().reason == "misheard"
 
 
