@@ -41,13 +41,13 @@ begin
         continue when coalesce(_fold.source_id <> card_id, (memdb._card(scope, _fold.source_id)).valid_from > at);
         _insight := memdb._existing_card(scope, _fold.insight_id);
         -- One that has expired still answers a question about its time, which a retracted source must not.
-        continue when card_id is null and _insight.valid_until <= at or memdb._is_retracted(_insight, at);
+        continue when card_id is null and _insight.valid_until <= at or memdb._is_retracted(scope, _insight.fact, _insight.id, at);
         -- The versions that it superseded go too, or they would hold again.
         for _card_id in
             select c.id from memdb.cards c
             where c.scope = _unfold.scope and c.fact = _insight.fact and c.erased_by is null
               and (c.valid_from, c.id) < (_insight.valid_from, _insight.id) and _insight.valid_from <= greatest(at, moment)
-              and not memdb._is_retracted(row(c.*), greatest(at, _insight.valid_from))
+              and not memdb._is_retracted(_unfold.scope, c.fact, c.id, greatest(at, _insight.valid_from))
             order by c.valid_from, c.id
         loop
             perform memdb._append_tombstone(
@@ -58,12 +58,13 @@ begin
 end
 $$;
 
-create or replace function memdb._is_retracted(card memdb.cards, at timestamptz) returns boolean
+create or replace function memdb._is_retracted(scope text, fact uuid, card_id bigint, at timestamptz) returns boolean
 language plpgsql stable as $$
 begin
     return exists (
         select from memdb.tombstones t
-        where t.scope = card.scope and t.fact = card.fact and t.card_id = card.id and t.at <= _is_retracted.at
+        where t.scope = _is_retracted.scope and t.fact = _is_retracted.fact and t.card_id = _is_retracted.card_id
+          and t.at <= _is_retracted.at
     );
 end
 $$;
