@@ -7,11 +7,12 @@ import numpy as np
 from ctranslate2 import specs
 from ctranslate2.specs import common_spec
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
+from safetensors import deserialize
 
 from memdb.errors import ModelError
 
 ACTIVATIONS = {"gelu": "GELU", "gelu_new": "GELUTanh", "gelu_pytorch_tanh": "GELUTanh", "relu": "RELU"}
+FLOATS = {"F16": "<f2", "F32": "<f4", "F64": "<f8"}
 
 # The two layers that turn a cross-encoder's first state into a score, as XLM-R and BERT name them.
 HEADS = [("classifier.dense", "classifier.out_proj"), ("pooler.dense", "classifier")]
@@ -24,10 +25,7 @@ def convert(weights_file: Path, config: dict[str, Any], target: Path) -> None:
             f"a model of type {family!r} cannot run locally: only plain BERT and XLM-R can",
             "Serve it behind an OpenAI-compatible endpoint, or pass an embedder object of your own.",
         )
-    weights = {
-        name.removeprefix("bert.").removeprefix("roberta."): tensor.astype(np.float32, copy=False)
-        for name, tensor in load_file(weights_file).items()
-    }
+    weights = _read_weights(weights_file)
     model = specs.TransformerEncoderModelSpec(_encoder(weights, config))
     # The tokenizer hands over ids, so the vocabulary only has to be of the right size.
     model.register_vocabulary([str(token) for token in range(model.get_vocabulary_size())])
@@ -40,6 +38,19 @@ def convert(weights_file: Path, config: dict[str, Any], target: Path) -> None:
         if f"{dense}.weight" in weights and f"{output}.weight" in weights:
             parts = [weights[f"{layer}.{part}"] for layer in (dense, output) for part in ("weight", "bias")]
             np.savez(target / "head.npz", *parts)
+
+
+def _read_weights(file: Path) -> dict[str, NDArray[np.float32]]:
+    weights = {}
+    for name, tensor in deserialize(file.read_bytes()):  # type: ignore[no-untyped-call]
+        if tensor["dtype"] == "BF16":  # NumPy lacks this type, which is the upper half of a float32.
+            numbers = (np.frombuffer(tensor["data"], "<u2").astype(np.uint32) << 16).view(np.float32)
+        elif tensor["dtype"] in FLOATS:
+            numbers = np.frombuffer(tensor["data"], FLOATS[tensor["dtype"]]).astype(np.float32, copy=False)
+        else:  # such as the table of position ids
+            continue
+        weights[name.removeprefix("bert.").removeprefix("roberta.")] = numbers.reshape(tensor["shape"])
+    return weights
 
 
 def _encoder(weights: dict[str, NDArray[np.float32]], config: dict[str, Any]) -> Any:
