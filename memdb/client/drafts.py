@@ -60,7 +60,7 @@ def write_quietly(scope: str, drafts: Sequence[Draft]) -> statements.Statement[t
 
 def settle(scope: str, written: int) -> statements.Statement[Any]:
     """What has to follow deferred writes."""
-    return statements.scalar("_settle", scope=scope, most=2 * written, patient=True)
+    return statements.scalar("_place_waiting_vectors", scope=scope, most=2 * written, patient=True)
 
 
 def _arguments(scope: str, drafts: Sequence[Draft], embedder: str | None, deferred: bool) -> dict[str, Any]:

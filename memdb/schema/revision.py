@@ -4,7 +4,7 @@ from pathlib import Path
 
 from memdb.errors import SchemaError
 
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 HEAD = REVISIONS[-1]
 
 HAS_LEDGER = """

@@ -8,7 +8,7 @@ language sql stable as $$
 $$;
 
 -- Each level includes those before it.
-create or replace function memdb._rank(level text) returns integer
+create or replace function memdb._access_rank(level text) returns integer
 language sql immutable as $$
     select array_position('{read,write,erase}'::text[], level)
 $$;
@@ -19,7 +19,7 @@ language plpgsql stable security definer set search_path from current as $$
 begin
     return pg_has_role(memdb._caller(), current_user, 'usage') or exists (
         select from memdb.grants g
-        where (g.scope = _permits.scope or g.scope is null) and memdb._rank(g.level) >= memdb._rank(_permits.level)
+        where (g.scope = _permits.scope or g.scope is null) and memdb._access_rank(g.level) >= memdb._access_rank(_permits.level)
           and pg_has_role(memdb._caller(), g.role, 'usage')
     );
 end

@@ -28,17 +28,17 @@ create or replace function memdb.revoke_access(role text, scope text, level text
 language plpgsql set search_path from current as $$
 declare
     _role constant regrole := memdb._checked_grantee(role, scope, coalesce(level, 'read'));
-    _rank constant integer := memdb._rank(coalesce(level, 'read'));
+    _rank constant integer := memdb._access_rank(coalesce(level, 'read'));
 begin
     if scope is not null and exists (
-        select from memdb.grants g where g.role = _role and g.scope is null and memdb._rank(g.level) >= _rank
+        select from memdb.grants g where g.role = _role and g.scope is null and memdb._access_rank(g.level) >= _rank
     ) then
         raise exception 'role % has that access to all scopes, so it cannot lose it to one', _role
             using errcode = 'MD001', hint = 'Revoke it with a null scope, and grant the scopes that it should keep.';
     end if;
     delete from memdb.grants g where g.role = _role and (revoke_access.scope is null or g.scope = revoke_access.scope) and _rank = 1;
     update memdb.grants g set level = case _rank when 2 then 'read' else 'write' end
-    where g.role = _role and (revoke_access.scope is null or g.scope = revoke_access.scope) and memdb._rank(g.level) >= _rank;
+    where g.role = _role and (revoke_access.scope is null or g.scope = revoke_access.scope) and memdb._access_rank(g.level) >= _rank;
     perform memdb._share_with(_role);
 end
 $$;
@@ -56,7 +56,7 @@ begin
     perform case when scope is not null then memdb._check_scope(scope) end;
     if _role is null then
         raise exception 'there is no role %', quote_nullable(role) using errcode = 'MD002', hint = 'Create it first.';
-    elsif memdb._rank(level) is null then
+    elsif memdb._access_rank(level) is null then
         raise exception 'level is %', quote_literal(level) using errcode = 'MD001', hint = 'Choose read, write or erase.';
     end if;
     return _role;

@@ -5,11 +5,11 @@ create or replace function memdb._derive(
 ) returns void
 language plpgsql as $$
 declare
-    _new constant memdb._standing[] := memdb._standings(scope, new_ids);
-    _is_large constant boolean := memdb._has_grown(scope);
+    _new constant memdb._span_summary[] := memdb._span_summaries(scope, new_ids);
+    _is_large constant boolean := memdb._scope_is_large(scope);
 begin
     if cardinality(changed_ids) > 0 then
-        perform memdb._restand(scope, changed_ids);
+        perform memdb._copy_span_summaries(scope, changed_ids);
     end if;
     perform memdb._index_texts(scope, _new, is_scanned => not _is_large and coalesce(cardinality(changed_ids), 0) = 0);
     perform memdb._store_vectors(scope, _new, units, null, _is_large, deferred);

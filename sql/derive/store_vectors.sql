@@ -1,10 +1,10 @@
 -- Units run in parallel with cards, and may be null. They are known from an event, by default the card's own.
 create or replace function memdb._store_vectors(
-    scope text, cards memdb._standing[], units halfvec[], event_id bigint, is_large boolean, deferred boolean default false
+    scope text, cards memdb._span_summary[], units halfvec[], event_id bigint, is_large boolean, deferred boolean default false
 ) returns void
 language plpgsql as $$
 declare
-    _card memdb._standing;
+    _card memdb._span_summary;
     _unit halfvec;
     _place text;
     _n integer := 0;
@@ -23,7 +23,7 @@ begin
     end loop;
     -- A scope that has grown large moves into the graph a little with each write, so that no write stalls.
     if is_large and _place is not null and not deferred then
-        perform memdb._settle(scope, 2 * _n, patient => false);
+        perform memdb._place_waiting_vectors(scope, 2 * _n, patient => false);
     end if;
 end
 $$;

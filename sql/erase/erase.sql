@@ -2,7 +2,7 @@
 create or replace function memdb._erase(scope text, fact uuid, card_id bigint, moment timestamptz) returns bigint
 language plpgsql set plan_cache_mode = force_custom_plan as $$
 declare
-    _ids constant bigint[] := memdb._with_insights(scope, array(
+    _ids constant bigint[] := memdb._with_derived(scope, array(
         select c.id from memdb.cards c
         where c.scope = _erase.scope and c.erased_by is null
           and (_erase.fact is null or c.fact = _erase.fact) and (_erase.card_id is null or c.id = _erase.card_id)
@@ -68,7 +68,7 @@ begin
     );
     delete from memdb.uses u where u.scope = _erase_tending.scope and u.fact = any (facts) and u.card_id = any (card_ids);
     delete from memdb.outcomes o where o.scope = _erase_tending.scope and o.card_id = any (card_ids);
-    delete from memdb.folds f where f.scope = _erase_tending.scope and f.insight_id = any (card_ids);
+    delete from memdb.derivations f where f.scope = _erase_tending.scope and f.derived_id = any (card_ids);
     -- A model's error may quote what it was sent.
     update memdb.passes p set error = 'erased' where p.scope = _erase_tending.scope and p.error is not null;
 end

@@ -3,11 +3,11 @@ returns setof memdb.cluster
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
-    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id);
-    _settings constant jsonb := memdb._settings(scope, _lens.max_event_id);
+    _visibility constant memdb._visibility := memdb._visibility_for(scope, as_of, max_event_id);
+    _settings constant jsonb := memdb._settings(scope, _visibility.max_event_id);
     _closeness constant double precision := _settings ->> 'sleep_similarity';
-    _pool constant bigint[] := memdb._drowsy_cards(_lens, _settings);
-    _units constant halfvec[] := array(select memdb._unit_of(_lens, id) from unnest(_pool) id);
+    _pool constant bigint[] := memdb._cluster_candidates(_visibility, _settings);
+    _units constant halfvec[] := array(select memdb._unit_of(_visibility, id) from unnest(_pool) id);
     _insight_ids constant bigint[] := array(select id from unnest(_pool) id where (memdb._card(scope, id)).kind = 'insight');
     _taken bigint[] := _insight_ids;
     _earlier bigint[];
@@ -26,7 +26,7 @@ begin
         continue when _card_ids = '{}' or cardinality(_card_ids || _earlier) < (_settings -> 'sleep_min_cards')::float;
         _taken := _taken || _card_ids;
         _card_ids := array(select id from unnest(_card_ids || _earlier) id order by id);
-        continue when memdb._was_undone(_lens, _card_ids);
+        continue when memdb._was_undone(_visibility, _card_ids);
         return next row(_card_ids, memdb._summary(scope, _card_ids), null)::memdb.cluster;
     end loop;
 end
@@ -36,16 +36,16 @@ comment on function memdb.clusters is 'What sleep would fold: groups of recent, 
 
 -- Sleep's insights and then the recent notes, all still working: the newest 5,000, since each is compared with each.
 -- A card with a key or a thread has a place of its own, and a long one is a document rather than a note.
-create or replace function memdb._drowsy_cards(lens memdb._lens, settings jsonb) returns bigint[]
+create or replace function memdb._cluster_candidates(visibility memdb._visibility, settings jsonb) returns bigint[]
 language plpgsql stable as $$
 declare
-    _since constant timestamptz := lens.as_of - (settings ->> 'sleep_window_days')::float * interval '24 hours';
+    _since constant timestamptz := visibility.as_of - (settings ->> 'sleep_window_days')::float * interval '24 hours';
     _card_ids constant bigint[] := array(
         select id from (
             select c.id, c.kind from memdb.vectors v,
-            lateral (select * from memdb.cards c where c.scope = lens.scope and c.id = v.card_id limit 1) c
-            where v.scope = lens.scope and v.is_live = any (memdb._shelves(lens)) and not v.has_key
-              and memdb._shows_vector(lens, row(v.*)) and c.thread is null
+            lateral (select * from memdb.cards c where c.scope = visibility.scope and c.id = v.card_id limit 1) c
+            where v.scope = visibility.scope and v.is_live = any (memdb._live_flags(visibility)) and not v.has_key
+              and memdb._vector_is_visible(visibility, row(v.*)) and c.thread is null
               and case c.kind
                   when 'insight' then 'memdb:sleep' = any (c.tags)
                   when 'goal' then false
@@ -56,18 +56,18 @@ declare
         order by kind <> 'insight', id
     );
 begin
-    return array(select s.card_id from unnest(memdb._statuses(lens, _card_ids, settings)) s where s.state = 'working');
+    return array(select s.card_id from unnest(memdb._statuses(visibility, _card_ids, settings)) s where s.state = 'working');
 end
 $$;
 
 -- Whether these cards were in an insight that has gone though all its sources hold: someone took it back.
-create or replace function memdb._was_undone(lens memdb._lens, card_ids bigint[]) returns boolean
+create or replace function memdb._was_undone(visibility memdb._visibility, card_ids bigint[]) returns boolean
 language plpgsql stable as $$
 begin
     return exists (
-        select from unnest(memdb._with_insights(lens.scope, card_ids[1:1])) insight_id, memdb._card(lens.scope, insight_id) i
-        where i.id <= lens.max_event_id and i.sources @> card_ids
-          and not exists (select from unnest(i.sources) source_id where memdb._held_since(lens, source_id) is null)
+        select from unnest(memdb._with_derived(visibility.scope, card_ids[1:1])) insight_id, memdb._card(visibility.scope, insight_id) i
+        where i.id <= visibility.max_event_id and i.sources @> card_ids
+          and not exists (select from unnest(i.sources) source_id where memdb._held_since(visibility, source_id) is null)
     );
 end
 $$;

@@ -29,25 +29,25 @@ $$;
 
 -- Before an event that ends, at some time, one card or all versions of a fact up to then: retracts their insights.
 -- Coming first, these tombstones are under every pin that the event is.
-create or replace function memdb._unfold(scope text, fact uuid, card_id bigint, at timestamptz, moment timestamptz)
+create or replace function memdb._end_derived(scope text, fact uuid, card_id bigint, at timestamptz, moment timestamptz)
 returns void
 language plpgsql as $$
 declare
     _insight memdb.cards;
-    _fold record;
+    _derivation record;
     _card_id bigint;
 begin
-    for _fold in select f.source_id, f.insight_id from memdb.folds f where f.scope = _unfold.scope and f.fact = _unfold.fact loop
-        continue when coalesce(_fold.source_id <> card_id, (memdb._card(scope, _fold.source_id)).valid_from > at);
-        _insight := memdb._existing_card(scope, _fold.insight_id);
+    for _derivation in select f.source_id, f.derived_id from memdb.derivations f where f.scope = _end_derived.scope and f.fact = _end_derived.fact loop
+        continue when coalesce(_derivation.source_id <> card_id, (memdb._card(scope, _derivation.source_id)).valid_from > at);
+        _insight := memdb._existing_card(scope, _derivation.derived_id);
         -- One that has expired still answers a question about its time, which a retracted source must not.
         continue when card_id is null and _insight.valid_until <= at or memdb._is_retracted(scope, _insight.fact, _insight.id, at);
         -- The versions that it superseded go too, or they would hold again.
         for _card_id in
             select c.id from memdb.cards c
-            where c.scope = _unfold.scope and c.fact = _insight.fact and c.erased_by is null
+            where c.scope = _end_derived.scope and c.fact = _insight.fact and c.erased_by is null
               and (c.valid_from, c.id) < (_insight.valid_from, _insight.id) and _insight.valid_from <= greatest(at, moment)
-              and not memdb._is_retracted(_unfold.scope, c.fact, c.id, greatest(at, _insight.valid_from))
+              and not memdb._is_retracted(_end_derived.scope, c.fact, c.id, greatest(at, _insight.valid_from))
             order by c.valid_from, c.id
         loop
             perform memdb._append_tombstone(
@@ -70,7 +70,7 @@ end
 $$;
 
 -- These cards, and every insight that was ever made of them, or of those in turn.
-create or replace function memdb._with_insights(scope text, card_ids bigint[]) returns bigint[]
+create or replace function memdb._with_derived(scope text, card_ids bigint[]) returns bigint[]
 language plpgsql stable as $$
 declare
     _all bigint[] := '{}';
@@ -78,12 +78,12 @@ begin
     while card_ids <> '{}' loop
         _all := _all || card_ids;
         card_ids := array(
-            select f.insight_id from memdb.cards c,
+            select f.derived_id from memdb.cards c,
             lateral (
-                select f.insight_id from memdb.folds f
-                where f.scope = _with_insights.scope and f.fact = c.fact and f.source_id = c.id offset 0
+                select f.derived_id from memdb.derivations f
+                where f.scope = _with_derived.scope and f.fact = c.fact and f.source_id = c.id offset 0
             ) f
-            where c.scope = _with_insights.scope and c.id = any (card_ids)
+            where c.scope = _with_derived.scope and c.id = any (card_ids)
             except select unnest(_all)
         );
     end loop;

@@ -1,11 +1,11 @@
 -- The words that a summary may not lose, in order: numbers, identifiers and, all as 'not', negations.
-create or replace function memdb._marks(text text) returns text[]
+create or replace function memdb._words_to_keep(text text) returns text[]
 language sql immutable as $$
     select array(
-        select case when is_negation then 'not' else folded end
-        from unnest(memdb._words(text)) with ordinality w (word, place), memdb._fold(word) folded,
+        select case when is_negation then 'not' else normalized end
+        from unnest(memdb._words(text)) with ordinality w (word, place), memdb._normalize(word) normalized,
         lateral (
-            select folded ~ $pattern$(?x) n't$ | ^(
+            select normalized ~ $pattern$(?x) n't$ | ^(
                   no | not | never | none | nothing | nobody | nowhere | neither | nor | without | cannot
                 | не | нет | ни | без | нельзя | ни(когда|чего|что|кто|кого|кому|где|как\w*)
             )$ $pattern$
@@ -17,10 +17,10 @@ $$;
 
 -- What two sentences must share, in order, for one to stand for the other: marks, names, and the small words
 -- and signs that search ignores though they turn the sense round.
-create or replace function memdb._skeleton(sentence text) returns text[]
+create or replace function memdb._meaning_markers(sentence text) returns text[]
 language sql immutable as $$
-    select memdb._marks(sentence) || array(
-        select memdb._fold(m[1]) from regexp_matches(sentence, $pattern$(?x) [<>=≠≤≥] | \m (?:
+    select memdb._words_to_keep(sentence) || array(
+        select memdb._normalize(m[1]) from regexp_matches(sentence, $pattern$(?x) [<>=≠≤≥] | \m (?:
               (?<=\s)[[:upper:]]\w* | [Bb]efore | [Aa]fter | above | below | over | under | off | up | down | against | [Oo]nly
             | [Дд]о | [Пп]осле | перед | над | под | [Тт]олько | всегда | иногда | два | три
         ) \M $pattern$, 'g') m
@@ -38,14 +38,14 @@ declare
     _sentences text[] := '{}';
 begin
     for _sentence in
-        select c.id, s.text, memdb._skeleton(s.text)::text as skeleton,
-               coalesce(nullif(t.terms, '[]'), jsonb_build_array(memdb._fold(s.text))) as terms
+        select c.id, s.text, memdb._meaning_markers(s.text)::text as skeleton,
+               coalesce(nullif(t.terms, '[]'), jsonb_build_array(memdb._normalize(s.text))) as terms
         from (
             select distinct on (c.text) c.id, c.text, c.kind, c.valid_from from memdb.cards c
             where c.scope = _summary.scope and c.id = any (card_ids) order by c.text, c.valid_from desc, c.id desc
         ) c,
         regexp_split_to_table(c.text, '(?<=\w{3}[.!?])\s+|\s*\n\s*') with ordinality s (text, place),
-        lateral (select jsonb_agg(t.term) from memdb._terms(memdb._fold(s.text)) t) t (terms)
+        lateral (select jsonb_agg(t.term) from memdb._terms(memdb._normalize(s.text)) t) t (terms)
         where s.text ~ '\S'
         order by c.kind <> 'goal', c.valid_from desc, c.id desc, s.place
     loop

@@ -6,7 +6,7 @@ language plpgsql as $$
 declare
     _fact constant uuid := (memdb._intact_card(scope, card_id)).fact;
     _to_fact constant uuid := (memdb._intact_card(scope, to_id)).fact;
-    _lens constant memdb._lens := memdb._lens_for(scope, at, null);
+    _visibility constant memdb._visibility := memdb._visibility_for(scope, at, null);
     _id bigint;
 begin
     perform memdb._check_text('type', type, 256), memdb._check_time('at', at);
@@ -16,7 +16,7 @@ begin
     elsif weight not between 0 and 1 then
         raise exception 'weight is %', weight using errcode = 'MD001', hint = 'Pass a number from 0 to 1.';
     end if;
-    select l.id into _id from memdb._stated_links(_lens, memdb._link_records(_lens, _fact, _to_fact)) l
+    select l.id into _id from memdb._stated_links(_visibility, memdb._link_records(_visibility, _fact, _to_fact)) l
     where l.to_fact = _to_fact and l.type = _append_link.type and l.weight = _append_link.weight;
     if not found then
         _id := memdb._append_event(scope, case when weight is null then 'unlink' else 'link' end, moment);
@@ -50,7 +50,7 @@ begin
         elsif jsonb_typeof(_link -> 'to') = 'number' then
             _to_id := _link -> 'to';
         else
-            _to_id := (memdb._holder(card.scope, memdb._hash(_link ->> 'to'), greatest(moment, card.valid_from))).id;
+            _to_id := (memdb._version_at(card.scope, memdb._hash(_link ->> 'to'), greatest(moment, card.valid_from))).id;
             if _to_id is null then
                 raise exception 'no card holds under the key %', quote_literal(_link ->> 'to')
                     using errcode = 'MD002', hint = 'Remember that fact first, or link to a card''s id.';

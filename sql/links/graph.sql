@@ -7,9 +7,9 @@ create or replace function memdb.graph(
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
-    _lens constant memdb._lens := memdb._looking_back(
-        memdb._lens_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);
-    _closeness constant double precision := memdb._settings(scope, _lens.max_event_id) ->> 'link_similarity';
+    _visibility constant memdb._visibility := memdb._with_earlier(
+        memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);
+    _closeness constant double precision := memdb._settings(scope, _visibility.max_event_id) ->> 'link_similarity';
     -- In parallel: each card reached so far, and in how many steps.
     _reached bigint[];
     _steps integer[];
@@ -22,7 +22,7 @@ begin
         raise exception 'depth is %, and k is %', depth, k using errcode = 'MD001', hint = 'Walk 1 to 10 steps, for 1 to 1000 links.';
     end if;
     select array_agg(id order by place), array_agg(0) into _reached, _steps from (
-        select memdb._visible_version(_lens, (memdb._existing_card(scope, given.id)).fact) as id, min(given.place) as place
+        select memdb._visible_version(_visibility, (memdb._existing_card(scope, given.id)).fact) as id, min(given.place) as place
         from unnest(card_ids) with ordinality given (id, place)
         group by 1
     ) starts
@@ -30,7 +30,7 @@ begin
 
     while _steps[_next] < coalesce(depth, 1) and _room > 0 loop
         for _link in
-            select * from memdb._links_of(_lens, memdb._existing_card(scope, _reached[_next]), types, _closeness) l
+            select * from memdb._links_of(_visibility, memdb._existing_card(scope, _reached[_next]), types, _closeness) l
             where l.card_id <> all (_reached[:_next])  -- Those have listed their links already.
             order by l.is_automatic, l.weight desc, l.card_id, l.type, l.is_outgoing limit _room
         loop

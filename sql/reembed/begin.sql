@@ -17,7 +17,7 @@ begin
         raise exception 'a store that is distributed over Citus cannot change its model in place'
             using errcode = 'MD010', hint = 'Export each scope, and import it into a new store with the new model.';
     end if;
-    perform memdb._take_charge();
+    perform memdb._begin_reembed_step();
 
     if memdb._is_reembedding() then
         perform memdb._check_next_embedder(embedder, dimensions);
@@ -78,18 +78,18 @@ $$;
 
 -- Gives the twin the kind of graphs that the store has, or is due. As a rule it is still empty, and they grow with it:
 -- a bulk build at the end would be quicker, but would hold up writers, and start over after a kill.
-create or replace function memdb._match_graphs(embedder text, dimensions integer) returns void
+create or replace function memdb._mirror_hnsw(embedder text, dimensions integer) returns void
 language plpgsql set search_path from current as $$
 declare
     _quantize boolean;
 begin
-    perform memdb._take_charge();
+    perform memdb._begin_reembed_step();
     perform memdb._check_next_embedder(embedder, dimensions);
     _quantize := coalesce(
-        memdb._is_quantized('live_graph'), (select false from memdb.locks l where memdb._has_grown(l.scope) limit 1));
+        memdb._is_quantized('live_graph'), (select false from memdb.locks l where memdb._scope_is_large(l.scope) limit 1));
     if _quantize is not null and _quantize is distinct from memdb._is_quantized('next_live_graph') then
         drop index if exists memdb.next_live_graph, memdb.next_past_graph;
-        perform memdb._create_graphs('memdb.next_vectors', 'next', dimensions, _quantize);
+        perform memdb._create_hnsw('memdb.next_vectors', 'next', dimensions, _quantize);
     end if;
 end
 $$;

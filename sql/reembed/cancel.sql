@@ -4,12 +4,12 @@ language plpgsql set search_path from current as $$
 declare
     _name text;
 begin
-    perform memdb._take_charge();
+    perform memdb._begin_reembed_step();
     if not memdb._is_reembedding() then
         return null;
     end if;
     perform memdb._hold_writers();
-    perform memdb._seize('memdb.next_vectors', 'access exclusive', '100ms', 'a transaction that reads');
+    perform memdb._lock_briefly('memdb.next_vectors', 'access exclusive', '100ms', 'a transaction that reads');
     drop function memdb._next_place;
     drop table memdb.next_vectors;
     delete from memdb.next_embedder n returning n.name into _name;

@@ -1,5 +1,5 @@
 -- Others queue behind a lock that is waited for, so the wait is short, and the caller tries again later.
-create or replace function memdb._seize(tables text, mode text, patience text, obstacle text) returns void
+create or replace function memdb._lock_briefly(tables text, mode text, patience text, obstacle text) returns void
 language plpgsql set lock_timeout = 0 as $$
 begin
     perform set_config('lock_timeout', patience, true);
@@ -11,7 +11,7 @@ end
 $$;
 
 -- The first act of each step that changes the catalogue. It keeps out another such step, but no reader or writer.
-create or replace function memdb._take_charge() returns void
+create or replace function memdb._begin_reembed_step() returns void
 language plpgsql as $$
 declare
     _owner constant name := (select pg_get_userbyid(c.relowner) from pg_class c where c.oid = 'memdb.events'::regclass);
@@ -26,9 +26,9 @@ begin
     -- What a superuser creates here must belong to the owner too.
     perform set_config('role', _owner, true);
     -- Long enough for autovacuum to give way.
-    perform memdb._seize('memdb.vectors', 'share update exclusive', '5s', 'other upkeep');
+    perform memdb._lock_briefly('memdb.vectors', 'share update exclusive', '5s', 'other upkeep');
     if memdb._is_reembedding() then
-        perform memdb._seize('memdb.next_vectors', 'share update exclusive', '5s', 'other upkeep');
+        perform memdb._lock_briefly('memdb.next_vectors', 'share update exclusive', '5s', 'other upkeep');
     end if;
 end
 $$;
@@ -37,8 +37,8 @@ $$;
 create or replace function memdb._hold_writers() returns void
 language plpgsql as $$
 begin
-    perform memdb._take_charge();
-    perform memdb._seize('memdb.vectors', 'share', '500ms', 'a transaction that writes');
+    perform memdb._begin_reembed_step();
+    perform memdb._lock_briefly('memdb.vectors', 'share', '500ms', 'a transaction that writes');
     -- A client that hangs must not outlast the writers' patience.
     perform set_config('idle_in_transaction_session_timeout', '20s', true);
 end

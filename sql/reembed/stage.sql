@@ -1,6 +1,6 @@
 -- An id up to which every event is committed, and after which every writer knows of the change.
 -- Scopes commit their ids in no common order, so only a moment without writers tells that none is missing.
-create or replace function memdb._horizon() returns bigint
+create or replace function memdb._committed_event_id() returns bigint
 language plpgsql set search_path from current as $$
 begin
     perform memdb._hold_writers();
@@ -31,7 +31,7 @@ end
 $$;
 
 -- Notes how far the staging has got, so that no later look starts from the beginning.
--- max_event_id comes from memdb._horizon: no card can still appear below it.
+-- max_event_id comes from memdb._committed_event_id: no card can still appear below it.
 create or replace function memdb._mark_staged(max_event_id bigint) returns void
 language plpgsql set search_path from current as $$
 begin
@@ -48,15 +48,15 @@ set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bit
 declare
     _dimensions constant integer := cardinality(embeddings) / cardinality(card_ids);
     _is_large boolean;
-    _card memdb._standing;
+    _card memdb._span_summary;
     _unit halfvec;
     _n integer;
 begin
     perform memdb._lock(scope);
     perform memdb._check_next_embedder(embedder, _dimensions);
-    _is_large := memdb._has_grown(scope);
-    -- A card that was erased while the model ran has no standing.
-    foreach _card in array memdb._standings(scope, card_ids) loop
+    _is_large := memdb._scope_is_large(scope);
+    -- A card that was erased while the model ran has no span summary.
+    foreach _card in array memdb._span_summaries(scope, card_ids) loop
         _n := array_position(card_ids, _card.card_id);
         _unit := memdb._unit_vector(embeddings[(_n - 1) * _dimensions + 1 : _n * _dimensions]);
         -- Known from the card's own event, so that every pin that sees the card sees its vector.
@@ -69,17 +69,17 @@ begin
 end
 $$;
 
--- What memdb._restand does for a card's vector, for its staged one.
-create or replace function memdb._restand_staged(scope text, card memdb._standing) returns void
+-- What memdb._copy_span_summaries does for a card's vector, for its staged one.
+create or replace function memdb._copy_span_summary_to_staged(scope text, card memdb._span_summary) returns void
 language plpgsql as $$
 begin
     update memdb.next_vectors v
     set is_live = card.is_live, until = card.until, ended_by = card.ended_by, place = case
         when v.is_live = card.is_live then v.place
-        when memdb._has_grown(v.scope) then memdb._next_place(v.scope, card.fact, card.is_live, v.embedding)
+        when memdb._scope_is_large(v.scope) then memdb._next_place(v.scope, card.fact, card.is_live, v.embedding)
         else 'waiting'
     end
-    where v.scope = _restand_staged.scope and v.card_id = card.card_id;
+    where v.scope = _copy_span_summary_to_staged.scope and v.card_id = card.card_id;
 end
 $$;
 

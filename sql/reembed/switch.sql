@@ -9,7 +9,7 @@ begin
     perform memdb._check_next_embedder(embedder, dimensions);
     _quantized := memdb._is_quantized('next_live_graph');
     if exists (select from memdb._unstaged(most => 1))
-        or memdb._has_graphs() and memdb._is_quantized('live_graph') is distinct from _quantized
+        or memdb._has_hnsw() and memdb._is_quantized('live_graph') is distinct from _quantized
     then
         return false;
     end if;
@@ -26,7 +26,7 @@ begin
     end if;
 
     -- A search that has checked its model holds memdb.embedder, so it ends on the old vectors.
-    perform memdb._seize('memdb.embedder, memdb.vectors, memdb.next_vectors', 'access exclusive', '100ms',
+    perform memdb._lock_briefly('memdb.embedder, memdb.vectors, memdb.next_vectors', 'access exclusive', '100ms',
                          'a transaction that reads');
     -- Not an update: an older snapshot would go on seeing the old model beside the new table. See memdb._check_embedder.
     truncate memdb.embedder;
@@ -34,7 +34,7 @@ begin
     delete from memdb.next_embedder;
     perform memdb._replace_vectors();
     if _quantized is not null then
-        perform memdb._adopt_graphs(dimensions, _quantized);
+        perform memdb._order_as_hnsw(dimensions, _quantized);
     end if;
     return true;
 end

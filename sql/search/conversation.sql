@@ -1,7 +1,7 @@
 -- In a conversation the words that match are often in the question, and the answer in the next turn.
 -- So each channel's best matches lend part of their score to their neighbours. Scores are squared first,
 -- so that one strong match outweighs a run of weak ones.
-create or replace function memdb._lend(lens memdb._lens, candidates memdb._candidate[]) returns memdb._candidate[]
+create or replace function memdb._share_with_neighbours(visibility memdb._visibility, candidates memdb._candidate[]) returns memdb._candidate[]
 language plpgsql stable as $$
 begin
     return array(
@@ -21,7 +21,7 @@ begin
                 else 0.3
             end
             from scaled s
-            join memdb._neighbours(lens, array(select card_id from scaled where place <= 25), 2) n on n.centre_id = s.card_id
+            join memdb._neighbours(visibility, array(select card_id from scaled where place <= 25), 2) n on n.centre_id = s.card_id
         ) pooled
         group by channel, card_id
     );
@@ -29,11 +29,11 @@ end
 $$;
 
 -- Favours turns that say more and ask nothing, of a speaker whom the query names, in a thread with a good match.
-create or replace function memdb._weigh_turns(lens memdb._lens, clues memdb._clue[], candidates memdb._candidate[])
+create or replace function memdb._weigh_turns(visibility memdb._visibility, parts memdb._query_part[], candidates memdb._candidate[])
 returns memdb._candidate[]
 language plpgsql stable as $$
 declare
-    _terms constant text[] := array(select c.pattern from unnest(clues) c where c.channel = 'text');
+    _terms constant text[] := array(select c.pattern from unnest(parts) c where c.channel = 'text');
     _card_ids constant bigint[] := array(select c.card_id from unnest(candidates) c);
 begin
     return array(
@@ -42,10 +42,10 @@ begin
                    least(length(c.text), 300)::float ^ 0.3 / 150::float ^ 0.3
                        * case when strpos(c.text, '?') > 0 then 0.8 else 1::float end as substance
             from memdb.cards c
-            where c.scope = lens.scope and c.id = any (_card_ids) and c.thread is not null
+            where c.scope = visibility.scope and c.id = any (_card_ids) and c.thread is not null
         ), named as materialized (
             select speaker from (select distinct speaker from turns offset 0) speakers
-            where exists (select from memdb._terms(memdb._fold(speaker)) t where t.term = any (_terms))
+            where exists (select from memdb._terms(memdb._normalize(speaker)) t where t.term = any (_terms))
         )
         select row(c.channel, c.card_id, case when t.card_id is null then c.score else
             (c.score + 0.1 * max(c.score) over (partition by t.thread collate "C", c.channel collate "C")) * t.substance

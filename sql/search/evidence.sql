@@ -1,12 +1,12 @@
 -- How well each card, by itself, answers the query. Unlike a fused score, this compares across queries and scopes.
 -- Hits come best first. The weights were fitted on benchmarks/abstention.py.
-create or replace function memdb._with_evidence(hits memdb.hit[], query text, clues memdb._clue[], matches memdb._match[])
+create or replace function memdb._with_evidence(hits memdb.hit[], query text, parts memdb._query_part[], matches memdb._match[])
 returns memdb.hit[]
 language plpgsql stable as $$
 declare
     _measured record;
 begin
-    for _measured in select * from memdb._evidence(hits, query, clues, matches) loop
+    for _measured in select * from memdb._evidence(hits, query, parts, matches) loop
         hits[_measured.place].coverage := _measured.coverage;
         hits[_measured.place].evidence := _measured.evidence;
     end loop;
@@ -14,25 +14,25 @@ begin
 end
 $$;
 
-create or replace function memdb._evidence(hits memdb.hit[], query text, clues memdb._clue[], matches memdb._match[])
+create or replace function memdb._evidence(hits memdb.hit[], query text, parts memdb._query_part[], matches memdb._match[])
 returns table (place integer, coverage double precision, evidence double precision)
 language plpgsql stable as $$
 #variable_conflict use_column
 declare
-    _shares constant double precision[] := memdb._shares(clues);
+    _shares constant double precision[] := memdb._shares(parts);
     _card_ids constant bigint[] := array(select h.id from unnest(hits) h);
-    _names constant integer[] := array(select n from generate_subscripts(clues, 1) n where clues[n].role = 'name');
-    _identifiers constant integer[] := array(select n from unnest(_names) n where clues[n].channel = 'substring');
+    _names constant integer[] := array(select n from generate_subscripts(parts, 1) n where parts[n].role = 'name');
+    _identifiers constant integer[] := array(select n from unnest(_names) n where parts[n].channel = 'substring');
     _is_cyrillic constant boolean := query ~ '[А-я]';
 begin
     return query
     with held as materialized (
-        select m.card_id, m.clue, m.held, m.held * _shares[m.clue] as share
+        select m.card_id, m.part, m.held, m.held * _shares[m.part] as share
         from unnest(matches) m
-        where m.card_id = any (_card_ids) and _shares[m.clue] > 0 and m.held > 0
+        where m.card_id = any (_card_ids) and _shares[m.part] > 0 and m.held > 0
     ), measured as materialized (
         select c.id as card_id, c.ordinality::integer as place, c.text, c.thread is not null as is_turn, c.similarity,
-               h.coverage, h.terms, h.clues_held, h.shares_held,
+               h.coverage, h.terms, h.parts_held, h.shares_held,
                h.names < cardinality(_names) as lacks_name,
                h.identifiers > 0 and h.identifiers = cardinality(_identifiers) as has_identifiers,
                -- Without a vector, the words have to speak for the meaning too.
@@ -43,13 +43,13 @@ begin
         from unnest(hits) with ordinality c
         cross join lateral (
             select least(coalesce(sum(share), 0), 1) as coverage, count(*) as terms,
-                   array_agg(clue) as clues_held, array_agg(share) as shares_held,
-                   count(*) filter (where clue = any (_names)) as names,
-                   count(*) filter (where clue = any (_identifiers)) as identifiers
+                   array_agg(part) as parts_held, array_agg(share) as shares_held,
+                   count(*) filter (where part = any (_names)) as names,
+                   count(*) filter (where part = any (_identifiers)) as identifiers
             from held where held.card_id = c.id
         ) h
     ), theirs as materialized (
-        select rival.place, rival.meaning, h.clue, h.share from measured rival, unnest(clues_held, shares_held) h (clue, share)
+        select rival.place, rival.meaning, h.part, h.share from measured rival, unnest(parts_held, shares_held) h (part, share)
         where rival.place <= 10 and rival.meaning > 0
     )
     select m.place, m.coverage, case
@@ -65,7 +65,7 @@ begin
             -- if it lacks words that other likely cards have: scattered words are not an answer.
             case when m.bulk = 1 then 0 else (1 - m.bulk) * (
                 m.meaning + 0.7 * m.coverage - 0.8 * m.lacks_name::integer - least(8 * coalesce((
-                    select t.meaning * sum(greatest(t.share - coalesce(m.shares_held[array_position(m.clues_held, t.clue)], 0), 0))
+                    select t.meaning * sum(greatest(t.share - coalesce(m.shares_held[array_position(m.parts_held, t.part)], 0), 0))
                     from theirs t
                     where m.coverage < 0.999
                     group by t.place, t.meaning
@@ -80,9 +80,9 @@ begin
             + case when m.bulk = 0 then 0 else m.bulk * (
                 0.75 * m.meaning + 0.35 * m.coverage - 0.15 * m.lacks_name::integer + 0.6 * coalesce((
                     select sum(h.share)
-                    from regexp_split_to_table(memdb._fold(m.text), '(?<=\w{3}[.!?])\s|\n') with ordinality s (sentence, n)
+                    from regexp_split_to_table(memdb._normalize(m.text), '(?<=\w{3}[.!?])\s|\n') with ordinality s (sentence, n)
                     join held h on h.card_id = m.card_id
-                        and strpos(s.sentence, left(clues[h.clue].pattern, greatest(length(clues[h.clue].pattern) - 1, 4))) > 0
+                        and strpos(s.sentence, left(parts[h.part].pattern, greatest(length(parts[h.part].pattern) - 1, 4))) > 0
                     group by s.n
                     order by 1 desc limit 1
                 ), 0)
@@ -92,15 +92,15 @@ begin
 end
 $$;
 
--- Each clue's share of the query, or null if no clue counts as evidence. An identifier says more than a word does.
-create or replace function memdb._shares(clues memdb._clue[]) returns double precision[]
+-- Each part's share of the query, or null if no part counts as evidence. An identifier says more than a word does.
+create or replace function memdb._shares(parts memdb._query_part[]) returns double precision[]
 language plpgsql immutable as $$
 begin
     return (
         select array_agg(weight / total order by n)
         from (
             select c.ordinality as n, w.weight, sum(w.weight) over () as total
-            from unnest(clues) with ordinality c,
+            from unnest(parts) with ordinality c,
             lateral (select c.weight * case
                 when role not in ('name', 'word') then 0 when (channel, role) = ('substring', 'name') then 3 else 1
             end) w (weight)

@@ -1,5 +1,5 @@
 -- For each of these cards, the visible ones up to a number of places before (negative) and after it in its thread.
-create or replace function memdb._neighbours(lens memdb._lens, card_ids bigint[], reach integer)
+create or replace function memdb._neighbours(visibility memdb._visibility, card_ids bigint[], reach integer)
 returns table (centre_id bigint, centre_asks boolean, card_id bigint, distance integer)
 language plpgsql stable rows 100 as $$
 begin
@@ -8,19 +8,19 @@ begin
     from (
         select c.id, c.thread collate "C" as thread, c.valid_from, strpos(c.text, '?') > 0 as asks
         from memdb.cards c
-        where c.scope = lens.scope and c.id = any (card_ids) and c.thread is not null offset 0
+        where c.scope = visibility.scope and c.id = any (card_ids) and c.thread is not null offset 0
     ) c,
     lateral (values
         (-1, array(
             select s.card_id from memdb.spans s
-            where s.scope = lens.scope and s.thread = c.thread and (s.valid_from, s.card_id) < (c.valid_from, c.id)
-              and memdb._shows_span(lens, row(s.*))
+            where s.scope = visibility.scope and s.thread = c.thread and (s.valid_from, s.card_id) < (c.valid_from, c.id)
+              and memdb._span_is_visible(visibility, row(s.*))
             order by s.valid_from desc, s.card_id desc limit reach
         )),
         (1, array(
             select s.card_id from memdb.spans s
-            where s.scope = lens.scope and s.thread = c.thread and (s.valid_from, s.card_id) > (c.valid_from, c.id)
-              and memdb._shows_span(lens, row(s.*))
+            where s.scope = visibility.scope and s.thread = c.thread and (s.valid_from, s.card_id) > (c.valid_from, c.id)
+              and memdb._span_is_visible(visibility, row(s.*))
             order by s.valid_from, s.card_id limit reach
         ))
     ) side (direction, card_ids),

@@ -13,10 +13,10 @@ set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bit
 declare
     _unit constant halfvec := memdb._unit_vector(embedding);
     _has_words constant boolean := coalesce(query ~ '\S', false);
-    _lens memdb._lens := memdb._lens_for(scope, coalesce(as_of, now), max_event_id, since, before, kinds, tags, metadata);
-    _present constant timestamptz := coalesce(now, _lens.present);
+    _visibility memdb._visibility := memdb._visibility_for(scope, coalesce(as_of, now), max_event_id, since, before, kinds, tags, metadata);
+    _present constant timestamptz := coalesce(now, _visibility.present);
     _favoured tstzrange;
-    _clues memdb._clue[] := '{}';
+    _parts memdb._query_part[] := '{}';
     _needle_matches memdb._match[] := '{}';
     _settings jsonb := memdb._default_settings();
     _reorders boolean;
@@ -35,35 +35,35 @@ begin
         if period.phrase is not null then
             -- People tell of things a few days after they happen.
             _favoured := tstzrange(period.since, period.before + interval '72 hours');
-            _lens := memdb._looking_back(_lens, period.as_of);
+            _visibility := memdb._with_earlier(_visibility, period.as_of);
         end if;
     end if;
 
     -- A lone channel's order is final, unless threads or times change it. A hit's evidence looks at ten rivals.
     _depth := greatest(k, case
-        when (cardinality(channels) = 1 or not _has_words) and not _lens.has_threads and _favoured is null then 10 else 50
+        when (cardinality(channels) = 1 or not _has_words) and not _visibility.has_threads and _favoured is null then 10 else 50
     end);
 
     if _has_words then
-        _clues := memdb._clues(query, period.phrase, words_too => not 'text' = any (channels) and 'substring' = any (channels));
-        for _n in 1 .. cardinality(_clues) loop
-            continue when _clues[_n].channel <> 'substring';
-            _needle_matches := _needle_matches || memdb._needle_matches(_lens, _n, _clues[_n].pattern);
+        _parts := memdb._query_parts(query, period.phrase, words_too => not 'text' = any (channels) and 'substring' = any (channels));
+        for _n in 1 .. cardinality(_parts) loop
+            continue when _parts[_n].channel <> 'substring';
+            _needle_matches := _needle_matches || memdb._needle_matches(_visibility, _n, _parts[_n].pattern);
         end loop;
-        _clues := memdb._weighed(_lens, _clues, _needle_matches);
+        _parts := memdb._with_frequencies(_visibility, _parts, _needle_matches);
         if 'text' = any (channels) then
-            _by_text := memdb._text_channel(_lens, memdb._respelled(_lens, _clues), _depth, exact_scan, _favoured);
+            _by_text := memdb._text_channel(_visibility, memdb._with_respellings(_visibility, _parts), _depth, exact_scan, _favoured);
         end if;
         if 'substring' = any (channels) and cardinality(_needle_matches) > 0 then
-            _by_substring := memdb._substring_channel(_clues, _needle_matches, _depth, _favoured);
+            _by_substring := memdb._substring_channel(_parts, _needle_matches, _depth, _favoured);
         end if;
     end if;
     if _unit is not null and 'vector' = any (channels) then
-        _by_vector := memdb._vector_channel(_lens, _unit, _depth, exact_scan, _favoured);
+        _by_vector := memdb._vector_channel(_visibility, _unit, _depth, exact_scan, _favoured);
         if expand > 0 then
-            hits := memdb._fuse(_lens, _clues, _unit, _by_text || _by_vector, _by_substring, 3);
+            hits := memdb._fuse(_visibility, _parts, _unit, _by_text || _by_vector, _by_substring, 3);
             _by_vector := memdb._vector_channel(
-                _lens, memdb._expanded(_lens, _unit, hits, expand), _depth, exact_scan, _favoured);
+                _visibility, memdb._expanded(_visibility, _unit, hits, expand), _depth, exact_scan, _favoured);
         end if;
     end if;
 
@@ -71,28 +71,28 @@ begin
     _reorders := _has_words and cardinality(channels) > 1 and _favoured is null;
     -- An insight's sources make room for the hits behind them.
     _depth := greatest(k, 10);
-    if _reorders and _lens.is_tended then
-        perform from memdb.folds f where f.scope = _recall.scope and f.insight_id <= _lens.max_event_id limit 1;
+    if _reorders and _visibility.is_tended then
+        perform from memdb.derivations f where f.scope = _recall.scope and f.derived_id <= _visibility.max_event_id limit 1;
         _depth := greatest(_depth, 50 * found::integer);
     end if;
-    hits := memdb._fuse(_lens, _clues, _unit, _by_text || _by_vector, _by_substring, _depth);
+    hits := memdb._fuse(_visibility, _parts, _unit, _by_text || _by_vector, _by_substring, _depth);
     if _has_words then
-        hits := memdb._with_evidence(hits, query, _clues, _needle_matches
-            || memdb._term_matches(_lens, _clues, array(select h.id from unnest(hits) h)));
+        hits := memdb._with_evidence(hits, query, _parts, _needle_matches
+            || memdb._term_matches(_visibility, _parts, array(select h.id from unnest(hits) h)));
     end if;
-    if _lens.earlier is not null or _lens.as_of <> _present then
-        hits := memdb._marked_current(_lens, hits, _present);
+    if _visibility.earlier is not null or _visibility.as_of <> _present then
+        hits := memdb._with_is_current(_visibility, hits, _present);
     end if;
-    if _lens.is_tended then
-        _settings := memdb._settings(scope, _lens.max_event_id);
-        hits := memdb._tended(_lens, hits, _settings, _reorders);
+    if _visibility.is_tended then
+        _settings := memdb._settings(scope, _visibility.max_event_id);
+        hits := memdb._with_tending(_visibility, hits, _settings, _reorders);
     end if;
     _reorders := _reorders and (_settings -> 'decay')::boolean;
     if _reorders or prefer_valence > 0 then
-        hits := memdb._preferred(
-            hits, _lens.as_of, case when _reorders then memdb._half_life(_settings) end, coalesce(prefer_valence, 0));
+        hits := memdb._reordered_by_strength(
+            hits, _visibility.as_of, case when _reorders then memdb._half_life(_settings) end, coalesce(prefer_valence, 0));
     end if;
     hits := hits[:k];
-    threshold := memdb._threshold(scope, embedder, _lens.max_event_id);
+    threshold := memdb._threshold(scope, embedder, _visibility.max_event_id);
 end
 $$;

@@ -1,5 +1,5 @@
 create or replace function memdb._substring_channel(
-    clues memdb._clue[], matches memdb._match[], depth integer, favoured tstzrange
+    parts memdb._query_part[], matches memdb._match[], depth integer, favoured tstzrange
 ) returns memdb._candidate[]
 language plpgsql immutable as $$
 begin
@@ -7,7 +7,7 @@ begin
         select row('substring', card_id, score)::memdb._candidate
         from (
             select m.card_id,
-                   memdb._rounded(sum(clues[m.clue].weight * m.strength * memdb._timeliness(m.valid_from, favoured))) as score
+                   memdb._rounded(sum(parts[m.part].weight * m.strength * memdb._timeliness(m.valid_from, favoured))) as score
             from unnest(matches) m
             group by m.card_id
         ) scored
@@ -16,32 +16,32 @@ begin
 end
 $$;
 
--- Visible cards that contain a needle. Both sides are folded, so LIKE is ILIKE.
+-- Visible cards that contain a needle. Both sides are normalized, so LIKE is ILIKE.
 -- Planned for each needle: the trigram index suits a large scope and a long needle, a scan the others.
-create or replace function memdb._needle_matches(lens memdb._lens, clue integer, needle text) returns memdb._match[]
+create or replace function memdb._needle_matches(visibility memdb._visibility, part integer, needle text) returns memdb._match[]
 language plpgsql stable set plan_cache_mode = force_custom_plan set enable_bitmapscan = on as $$
 declare
-    _scope constant text := lens.scope;
+    _scope constant text := visibility.scope;
     _like constant text := '%' || replace(replace(replace(needle, '\', '\\'), '%', '\%'), '_', '\_') || '%';
 begin
     return array(
         select row(
-            clue, m.card_id, m.valid_from, case when whole then 1 else 0.4::float end,
+            part, m.card_id, m.valid_from, case when whole then 1 else 0.4::float end,
             -- A long needle is no accident inside a longer word: think of a short hash in a full one.
             (whole or length(needle) >= 7)::integer
         )::memdb._match
         from (
             select t.card_id, s.valid_from, whole, bool_or(whole) over () as some_whole
             from (
-                select t.card_id, t.folded from memdb.texts t where t.scope = _scope and t.is_scanned and t.folded like _like
+                select t.card_id, t.normalized from memdb.texts t where t.scope = _scope and t.is_scanned and t.normalized like _like
                 union all
-                select t.card_id, t.folded from memdb.texts t where t.scope = _scope and not t.is_scanned and t.folded like _like
+                select t.card_id, t.normalized from memdb.texts t where t.scope = _scope and not t.is_scanned and t.normalized like _like
             ) t,
             lateral (
                 select s.valid_from from memdb.spans s
-                where s.scope = _scope and s.card_id = t.card_id and memdb._shows_span(lens, row(s.*)) limit 1
+                where s.scope = _scope and s.card_id = t.card_id and memdb._span_is_visible(visibility, row(s.*)) limit 1
             ) s,
-            memdb._stands_whole(needle, t.folded) whole
+            memdb._stands_whole(needle, t.normalized) whole
         ) m
         -- Where #517 is there, #5170 is only another number.
         where whole or not (some_whole and needle ~ '\d$')
@@ -50,12 +50,12 @@ end
 $$;
 
 -- Whether a needle occurs other than inside a longer word or number, as #517 does in #5170.
-create or replace function memdb._stands_whole(needle text, folded text) returns boolean
+create or replace function memdb._stands_whole(needle text, normalized text) returns boolean
 language sql immutable as $$
-    select needle ~ memdb._unspaced() or exists (
+    select needle ~ memdb._unspaced_scripts() or exists (
         select from (
             select lag(right(piece, 1)) over (order by n), left(piece, 1)
-            from string_to_table(folded, needle) with ordinality p (piece, n)
+            from string_to_table(normalized, needle) with ordinality p (piece, n)
         ) around (before, after)
         where before || left(needle, 1) !~ '^[[:alnum:]]{2}$' and right(needle, 1) || after !~ '^[[:alnum:]]{2}$'
     )

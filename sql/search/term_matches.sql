@@ -1,11 +1,11 @@
--- Whether a posting is a visible card's, for a term or its kin: a term that differs only in its last letters,
+-- Whether a posting is a visible card's, for a term or its prefix: a term that differs only in its last letters,
 -- as forms of one word do where the stemmer fails (выигра, выигрыш).
-create or replace function memdb._posts(lens memdb._lens, posting memdb.postings, term text, kin text) returns boolean
+create or replace function memdb._posting_matches(visibility memdb._visibility, posting memdb.postings, term text, prefix text) returns boolean
 language sql stable as $$
-    select posting.scope = lens.scope and posting.is_live = any (memdb._shelves(lens))
-       and posting.term between coalesce(kin, term) and coalesce(kin || U&'\+10FFFF', term)
+    select posting.scope = visibility.scope and posting.is_live = any (memdb._live_flags(visibility))
+       and posting.term between coalesce(prefix, term) and coalesce(prefix || U&'\+10FFFF', term)
        and (posting.term = term or length(posting.term) <= length(term) + 3 + (length(term) >= 6)::integer)
-       and memdb._shows(lens, posting.card_id, posting.has_key, posting.valid_from, posting.until, posting.ended_by)
+       and memdb._summary_is_visible(visibility, posting.card_id, posting.has_key, posting.valid_from, posting.until, posting.ended_by)
 $$;
 
 create or replace function memdb._frequency(posting memdb.postings, term text) returns double precision
@@ -21,23 +21,23 @@ language sql immutable as $$
 $$;
 
 -- Which of the query's terms these cards hold.
-create or replace function memdb._term_matches(lens memdb._lens, clues memdb._clue[], card_ids bigint[])
+create or replace function memdb._term_matches(visibility memdb._visibility, parts memdb._query_part[], card_ids bigint[])
 returns memdb._match[]
 language plpgsql stable as $$
 begin
-    lens.is_filtered := false;  -- These have passed.
+    visibility.is_filtered := false;  -- These have passed.
     return array(
         select row(
             c.ordinality, p.card_id, p.valid_from, memdb._saturation(p.frequency, p.card_length / c.length),
             -- Maria is not Mario, but a long name survives another ending: Postgres, PostgreSQL.
             case when p.is_exact then 1 when c.role = 'name' and length(c.pattern) < 6 then 0 else 0.5::float end
         )::memdb._match
-        from unnest(clues) with ordinality c,
+        from unnest(parts) with ordinality c,
         lateral (
             select p.card_id, p.valid_from, p.card_length,
                    bool_or(p.term = c.pattern) as is_exact, sum(memdb._frequency(row(p.*), c.pattern)) as frequency
             from memdb.postings p
-            where memdb._posts(lens, row(p.*), c.pattern, c.kin) and p.card_id = any (card_ids)
+            where memdb._posting_matches(visibility, row(p.*), c.pattern, c.prefix) and p.card_id = any (card_ids)
             group by p.card_id, p.valid_from, p.card_length
         ) p
         where c.channel = 'text' and c.cards > 0

@@ -1,28 +1,28 @@
 -- The best cards by BM25. In a large scope only the rarer terms find cards, and the common ones then add to their scores.
 create or replace function memdb._text_channel(
-    lens memdb._lens, clues memdb._clue[], depth integer, exact_scan boolean, favoured tstzrange
+    visibility memdb._visibility, parts memdb._query_part[], depth integer, exact_scan boolean, favoured tstzrange
 ) returns memdb._candidate[]
 language plpgsql stable as $$
 declare
-    _rarer memdb._clue[];
-    _common memdb._clue[];
+    _rarer memdb._query_part[];
+    _common memdb._query_part[];
     _found memdb._candidate[];
 begin
-    if memdb._is_large(lens.facts) and not exact_scan then
-        select array_agg(clue) filter (where is_rare), array_agg(clue) filter (where not is_rare) into _rarer, _common
+    if memdb._is_large(visibility.facts) and not exact_scan then
+        select array_agg(part) filter (where is_rare), array_agg(part) filter (where not is_rare) into _rarer, _common
         from (
-            select c as clue, sum(c.cards) over rarest_first <= greatest(5000, c.cards + 3 * depth) as is_rare
-            from unnest(clues) c
+            select c as part, sum(c.cards) over rarest_first <= greatest(5000, c.cards + 3 * depth) as is_rare
+            from unnest(parts) c
             where c.channel = 'text'
             window rarest_first as (order by c.cards, c.pattern collate "C" rows unbounded preceding)
         ) terms;
     end if;
     if _common is not null then
         -- Many, since cards that share one rare term all but tie until the common ones are counted.
-        _found := memdb._bm25(lens, _rarer, 2000, favoured);
+        _found := memdb._bm25(visibility, _rarer, 2000, favoured);
     end if;
     if coalesce(cardinality(_found), 0) < depth then
-        return memdb._bm25(lens, clues, depth, favoured);
+        return memdb._bm25(visibility, parts, depth, favoured);
     end if;
 
     return array(
@@ -30,8 +30,8 @@ begin
         from (
             select f.card_id, f.score from unnest(_found) f
             union all
-            select m.card_id, _common[m.clue].weight * m.strength * memdb._timeliness(m.valid_from, favoured)
-            from unnest(memdb._term_matches(lens, _common, array(select f.card_id from unnest(_found) f))) m
+            select m.card_id, _common[m.part].weight * m.strength * memdb._timeliness(m.valid_from, favoured)
+            from unnest(memdb._term_matches(visibility, _common, array(select f.card_id from unnest(_found) f))) m
         ) parts
         group by card_id
         order by memdb._rounded(sum(score)) desc, card_id desc limit depth
@@ -39,11 +39,11 @@ begin
 end
 $$;
 
-create or replace function memdb._bm25(lens memdb._lens, clues memdb._clue[], depth integer, favoured tstzrange)
+create or replace function memdb._bm25(visibility memdb._visibility, parts memdb._query_part[], depth integer, favoured tstzrange)
 returns memdb._candidate[]
 language plpgsql stable as $$
 declare
-    _unfiltered memdb._lens := lens;
+    _unfiltered memdb._visibility := visibility;
 begin
     _unfiltered.is_filtered := false;  -- Filters read the card, so they come last, and stop when enough have passed.
     return array(
@@ -52,18 +52,18 @@ begin
             select p.card_id, memdb._rounded(sum(
                 c.weight * memdb._saturation(p.frequency, p.card_length / c.length) * memdb._timeliness(p.valid_from, favoured)
             )) as score
-            from unnest(clues) c,
+            from unnest(parts) c,
             lateral (
                 select p.card_id, p.valid_from, p.card_length, sum(memdb._frequency(row(p.*), c.pattern)) as frequency
                 from memdb.postings p
-                where memdb._posts(_unfiltered, row(p.*), c.pattern, c.kin)
+                where memdb._posting_matches(_unfiltered, row(p.*), c.pattern, c.prefix)
                 group by p.card_id, p.valid_from, p.card_length
             ) p
             where c.channel = 'text' and c.cards > 0
             group by p.card_id
-            order by score desc, p.card_id desc limit case when not lens.is_filtered then depth end
+            order by score desc, p.card_id desc limit case when not visibility.is_filtered then depth end
         ) scored
-        where not lens.is_filtered or memdb._passes_filters(lens, card_id)
+        where not visibility.is_filtered or memdb._passes_filters(visibility, card_id)
         order by score desc, card_id desc limit depth
     );
 end

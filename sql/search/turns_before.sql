@@ -7,10 +7,10 @@ create or replace function memdb._turns_before(
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
-    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata);
+    _visibility constant memdb._visibility := memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata);
 begin
     return query
-    select n.centre_id, (memdb._card(scope, n.card_id)).text from memdb._neighbours(_lens, card_ids, 1) n
+    select n.centre_id, (memdb._card(scope, n.card_id)).text from memdb._neighbours(_visibility, card_ids, 1) n
     where n.distance = -1;
 end
 $$;

@@ -11,42 +11,42 @@ declare
     _present constant timestamptz := coalesce(now, _clock.present);
     _card constant memdb.cards := memdb._existing_card(scope, card_id);
     _earlier constant timestamptz := (memdb._period_for(query, _present, as_of, since, before)).as_of;
-    _filtered constant memdb._lens := memdb._looking_back(
-        memdb._lens_for(scope, coalesce(as_of, _present), max_event_id, since, before, kinds, tags, metadata), _earlier);
-    _lens constant memdb._lens := memdb._looking_back(
-        memdb._lens_for(scope, _filtered.as_of, max_event_id), _earlier);
+    _filtered constant memdb._visibility := memdb._with_earlier(
+        memdb._visibility_for(scope, coalesce(as_of, _present), max_event_id, since, before, kinds, tags, metadata), _earlier);
+    _visibility constant memdb._visibility := memdb._with_earlier(
+        memdb._visibility_for(scope, _filtered.as_of, max_event_id), _earlier);
 begin
     if memdb._is_visible(_filtered, _card.id) then
         cause := 'visible';
     elsif _card.erased_by is not null then
         select 'erased', _card.erased_by into cause, event_id;
-    elsif _card.id > _lens.max_event_id then
+    elsif _card.id > _visibility.max_event_id then
         cause := 'after_pin';
-    elsif memdb._is_visible(_lens, _card.id) then
+    elsif memdb._is_visible(_visibility, _card.id) then
         cause := 'filtered';
-    elsif _card.valid_from > coalesce(_earlier, _lens.as_of) then
+    elsif _card.valid_from > coalesce(_earlier, _visibility.as_of) then
         cause := 'not_yet_valid';
     else
         -- Of all that has ended it, the first to do so.
         select e.cause, e.id into cause, event_id from (
             select case when t.card_id is null then 'forgotten' else 'retracted' end, t.id, t.at
             from memdb.tombstones t
-            where t.scope = why_not.scope and t.fact = _card.fact and t.id <= _lens.max_event_id
+            where t.scope = why_not.scope and t.fact = _card.fact and t.id <= _visibility.max_event_id
               and (t.card_id = _card.id or t.card_id is null and (_card.valid_from, _card.id) < (t.at, t.id))
             union all
             select 'superseded', c.id, c.valid_from
             from memdb.cards c
-            where c.scope = why_not.scope and c.fact = _card.fact and c.id <= _lens.max_event_id
+            where c.scope = why_not.scope and c.fact = _card.fact and c.id <= _visibility.max_event_id
               and (c.valid_from, c.id) > (_card.valid_from, _card.id)
               and not exists (
                   select from memdb.tombstones t
                   where t.scope = why_not.scope and t.fact = c.fact and t.card_id = c.id
-                    and t.id <= _lens.max_event_id and t.at <= coalesce(_earlier, _lens.as_of)
+                    and t.id <= _visibility.max_event_id and t.at <= coalesce(_earlier, _visibility.as_of)
               )
             union all
             select 'expired', null, _card.valid_until
         ) e (cause, id, at)
-        where e.at <= _lens.as_of
+        where e.at <= _visibility.as_of
         order by e.at, e.id limit 1;
     end if;
 end

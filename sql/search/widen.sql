@@ -7,8 +7,8 @@ create or replace function memdb.widen(
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
-    _lens constant memdb._lens := memdb._looking_back(
-        memdb._lens_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);
+    _visibility constant memdb._visibility := memdb._with_earlier(
+        memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);
     _card_id bigint;
     _window bigint[];
     _touched integer[];
@@ -25,7 +25,7 @@ begin
         exit when _windows = k;
         -- With k, a card that is already shown leaves its window to the next one.
         continue when k is not null and _card_id = any (_taken);
-        continue when not memdb._is_visible(_lens, (memdb._existing_card(scope, _card_id)).id);
+        continue when not memdb._is_visible(_visibility, (memdb._existing_card(scope, _card_id)).id);
         _windows := _windows + 1;
         -- Of the windows that hold the card, the one with the most that is new and well ranked, then the most central.
         with turns as materialized (
@@ -33,7 +33,7 @@ begin
                 1e-6 + coalesce((10.0 + array_position(card_ids, id)) ^ -2, 0)
             end as worth
             from (
-                select n.card_id, n.distance from memdb._neighbours(_lens, array[_card_id], size - 1) n
+                select n.card_id, n.distance from memdb._neighbours(_visibility, array[_card_id], size - 1) n
                 union all
                 select _card_id, 0
             ) n (id, distance)

@@ -24,7 +24,7 @@ begin
         end if;
     end loop;
     _id := memdb._append_event(scope, 'configure', _now);
-    insert into memdb.configurations values (scope, _id, jsonb_strip_nulls(memdb._overrides(scope, _id) || settings));
+    insert into memdb.configurations values (scope, _id, jsonb_strip_nulls(memdb._changed_settings(scope, _id) || settings));
     return _id;
 end
 $$;

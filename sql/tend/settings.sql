@@ -18,20 +18,20 @@ language sql immutable as $$
     select jsonb_object_agg(name, fallback) from memdb._known_settings()
 $$;
 
-create or replace function memdb._overrides(scope text, head bigint) returns jsonb
+create or replace function memdb._changed_settings(scope text, head bigint) returns jsonb
 language plpgsql stable as $$
 declare
     _settings jsonb;
 begin
     select c.settings into _settings from memdb.configurations c
-    where c.scope = _overrides.scope and c.id <= head order by c.id desc limit 1;
+    where c.scope = _changed_settings.scope and c.id <= head order by c.id desc limit 1;
     return coalesce(_settings, '{}');
 end
 $$;
 
 create or replace function memdb._settings(scope text, head bigint) returns jsonb
 language sql stable as $$
-    select memdb._default_settings() || memdb._overrides(scope, head)
+    select memdb._default_settings() || memdb._changed_settings(scope, head)
 $$;
 
 create or replace function memdb.settings(scope text, max_event_id bigint default null) returns jsonb

@@ -20,7 +20,7 @@ $$;
 
 -- The status of cards, in the order given. It reads only a fact's last 30 records of use, past which little is gained.
 -- A writer's numbers are rounded, since a product that underflows is an error.
-create or replace function memdb._statuses(lens memdb._lens, card_ids bigint[], settings jsonb) returns memdb.status[]
+create or replace function memdb._statuses(visibility memdb._visibility, card_ids bigint[], settings jsonb) returns memdb.status[]
 language plpgsql stable as $$
 declare
     _half_life constant double precision := memdb._half_life(settings);
@@ -30,28 +30,28 @@ begin
             c.id, s.state,
             memdb._strength(
                 memdb._rounded(c.importance) * case s.state when 'working' then 1 when 'consolidated' then 0.2 else 0::float end,
-                memdb._half_lives(lens.as_of - greatest(c.valid_from, u.last_at), c.metadata, _half_life), u.times),
+                memdb._half_lives(visibility.as_of - greatest(c.valid_from, u.last_at), c.metadata, _half_life), u.times),
             u.times, u.last_at, i.id
         )::memdb.status
         from unnest(card_ids) with ordinality wanted (id, place)
-        cross join lateral (select * from memdb.cards c where c.scope = lens.scope and c.id = wanted.id limit 1) c
+        cross join lateral (select * from memdb.cards c where c.scope = visibility.scope and c.id = wanted.id limit 1) c
         cross join lateral (
             select coalesce(sum(u.times), 0) as times, max(u.at) as last_at from (
                 select u.times, u.at from memdb.uses u
-                where u.scope = lens.scope and u.fact = c.fact and u.at <= lens.as_of and u.id <= lens.max_event_id
+                where u.scope = visibility.scope and u.fact = c.fact and u.at <= visibility.as_of and u.id <= visibility.max_event_id
                 order by u.at desc, u.id desc limit 30
             ) u
         ) u
         left join lateral (
-            select f.insight_id as id, memdb._held_since(lens, f.insight_id) as since from memdb.folds f
-            where f.scope = lens.scope and f.fact = c.fact and f.source_id = c.id
-              and memdb._held_since(lens, f.insight_id) is not null
-            order by f.insight_id desc limit 1
+            select f.derived_id as id, memdb._held_since(visibility, f.derived_id) as since from memdb.derivations f
+            where f.scope = visibility.scope and f.fact = c.fact and f.source_id = c.id
+              and memdb._held_since(visibility, f.derived_id) is not null
+            order by f.derived_id desc limit 1
         ) i on true
         cross join lateral (
             select case
                 when i.id is null then 'working'
-                when date_part('epoch', lens.as_of - greatest(i.since, u.last_at)) < _half_life then 'consolidated'
+                when date_part('epoch', visibility.as_of - greatest(i.since, u.last_at)) < _half_life then 'consolidated'
                 else 'archived'
             end
         ) s (state)
@@ -60,14 +60,14 @@ begin
 end
 $$;
 
--- A card's valid_from if it holds at the lens's clocks, whatever its filters.
-create or replace function memdb._held_since(lens memdb._lens, card_id bigint) returns timestamptz
+-- A card's valid_from if it holds at the visibility's clocks, whatever its filters.
+create or replace function memdb._held_since(visibility memdb._visibility, card_id bigint) returns timestamptz
 language plpgsql stable as $$
 begin
     return (
         select s.valid_from from memdb.spans s
-        where s.scope = lens.scope and s.card_id = _held_since.card_id and tstzrange(s.since, s.until) @> lens.as_of
-          and int8range(s.known_from, s.known_until) @> lens.max_event_id
+        where s.scope = visibility.scope and s.card_id = _held_since.card_id and tstzrange(s.since, s.until) @> visibility.as_of
+          and int8range(s.known_from, s.known_until) @> visibility.max_event_id
     );
 end
 $$;

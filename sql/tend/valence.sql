@@ -1,6 +1,6 @@
 -- What the scope's last 2,000 outcomes say of each point: a card, a unit vector, or both. An outcome's weight grows
 -- from nothing at outcome_similarity to 1 at the point itself. A point with none near it has no row.
-create or replace function memdb._valences(lens memdb._lens, card_ids bigint[], units halfvec[], settings jsonb)
+create or replace function memdb._valences(visibility memdb._visibility, card_ids bigint[], units halfvec[], settings jsonb)
 returns table (place integer, valence double precision, confidence double precision)
 language plpgsql stable as $$
 declare
@@ -8,8 +8,8 @@ declare
 begin
     return query
     with outcomes as materialized (
-        select o.card_id, memdb._rounded(o.reward) as reward, memdb._unit_of(lens, o.card_id) as unit from memdb.outcomes o
-        where o.scope = lens.scope and o.id <= lens.max_event_id and o.at <= lens.as_of
+        select o.card_id, memdb._rounded(o.reward) as reward, memdb._unit_of(visibility, o.card_id) as unit from memdb.outcomes o
+        where o.scope = visibility.scope and o.id <= visibility.max_event_id and o.at <= visibility.as_of
         order by o.id desc limit 2000
     )
     select p.ordinality::integer, memdb._rounded(sum(weight * o.reward) / (sum(weight) + 0.05)),
@@ -22,12 +22,12 @@ begin
 end
 $$;
 
-create or replace function memdb._unit_of(lens memdb._lens, card_id bigint) returns halfvec
+create or replace function memdb._unit_of(visibility memdb._visibility, card_id bigint) returns halfvec
 language plpgsql stable as $$
 begin
     return (
         select v.embedding from memdb.vectors v
-        where v.scope = lens.scope and v.card_id = _unit_of.card_id and v.known_from <= lens.max_event_id
+        where v.scope = visibility.scope and v.card_id = _unit_of.card_id and v.known_from <= visibility.max_event_id
     );
 end
 $$;
@@ -40,7 +40,7 @@ create or replace function memdb.valence(
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
-    _lens constant memdb._lens := memdb._lens_for(scope, as_of, max_event_id);
+    _visibility constant memdb._visibility := memdb._visibility_for(scope, as_of, max_event_id);
     _unit halfvec := memdb._unit_vector(embedding);
 begin
     if (card_id is null) = (embedding is null) then
@@ -48,10 +48,10 @@ begin
     elsif card_id is null then
         perform memdb._check_embedder(embedder, cardinality(embedding));
     else
-        _unit := memdb._unit_of(_lens, (memdb._intact_card(scope, card_id, _lens.max_event_id)).id);
+        _unit := memdb._unit_of(_visibility, (memdb._intact_card(scope, card_id, _visibility.max_event_id)).id);
     end if;
     select coalesce(min(v.valence), 0), coalesce(min(v.confidence), 0) into valence, confidence
-    from memdb._valences(_lens, array[card_id], array[_unit], memdb._settings(scope, _lens.max_event_id)) v;
+    from memdb._valences(_visibility, array[card_id], array[_unit], memdb._settings(scope, _visibility.max_event_id)) v;
 end
 $$;
 

@@ -3,7 +3,7 @@ create or replace function memdb._words(query text) returns text[]
 language sql immutable as $$
     select array(
         select word
-        from regexp_split_to_table(query, '\s+|' || memdb._unspaced()) token,
+        from regexp_split_to_table(query, '\s+|' || memdb._unspaced_scripts()) token,
              regexp_replace(token, '^[("''“‘«`[]+|([''’]s)?[]).,;:!?"''”’»`？。，]*$', '', 'g') word
         where word <> ''
     )
@@ -19,9 +19,9 @@ language sql immutable as $$
 $$;
 
 -- Words that make a question but would not be in its answer, beyond those in the stop lists.
-create or replace function memdb._asking_words(folded text) returns text
+create or replace function memdb._asking_words(normalized text) returns text
 language sql immutable as $$
-    select string_agg(m[1], ' ') from regexp_matches(folded, $pattern$(?x) \m (
+    select string_agg(m[1], ' ') from regexp_matches(normalized, $pattern$(?x) \m (
           как(?:ая|ое|ие|ую|ого|ому|ом|ими?|их|ов[аоы]?) | кем | кому? | кого | чему | чей | чь[яеию] | сколько
         | почему | откуда | котор\w+ | являе?\w+ | называ\w+ | зовут | звали | (?:рас|под)?скажи(?:те)? | напомни(?:те)?
         | whose | many | much | would | could | might | likely | kinds? | tell | remind | please

@@ -1,7 +1,7 @@
 create or replace function memdb.read_time(query text, now timestamptz default null) returns setof memdb.period
 language plpgsql stable rows 1 set search_path from current as $$
 declare
-    _folded constant text := regexp_replace(memdb._fold(query), '\s+', ' ', 'g');
+    _normalized constant text := regexp_replace(memdb._normalize(query), '\s+', ' ', 'g');
     _now constant timestamptz := coalesce(now, statement_timestamp());
     _mention record;
     _mentions integer := 0;
@@ -16,7 +16,7 @@ begin
     end if;
     for _mention in
         select p.phrase, p.lead, p.tail, days
-        from memdb._time_phrases(_folded) p, memdb._calendar_range(p.phrase, (_now at time zone 'UTC')::date) days
+        from memdb._time_phrases(_normalized) p, memdb._calendar_range(p.phrase, (_now at time zone 'UTC')::date) days
         where memdb._is_time(p.phrase, p.lead, p.tail) and days is not null
     loop
         _mentions := _mentions + 1;

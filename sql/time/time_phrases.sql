@@ -1,8 +1,8 @@
--- Words in folded text that might name a time, with the text before and after them.
-create or replace function memdb._time_phrases(folded text) returns table (phrase text, lead text, tail text)
+-- Words in normalized text that might name a time, with the text before and after them.
+create or replace function memdb._time_phrases(normalized text) returns table (phrase text, lead text, tail text)
 language sql immutable rows 1 as $$
-    select m[1], left(folded, strpos(folded, m[1]) - 1), substr(folded, strpos(folded, m[1]) + length(m[1]))
-    from regexp_matches(folded, replace(replace(replace(replace($pattern$(?x) \m (
+    select m[1], left(normalized, strpos(normalized, m[1]) - 1), substr(normalized, strpos(normalized, m[1]) + length(m[1]))
+    from regexp_matches(normalized, replace(replace(replace(replace($pattern$(?x) \m (
           YEAR-\d\d-\d\d | \d\d?\.\d\d\.YEAR
         | DAY\s(?:of\s)?MONTH(?:,?\s?YEAR)? | MONTH\sDAY(?:,?\s?YEAR)? | MONTH(?:,?\s(?:of\s)?YEAR)?
         | (?:DAY\s(?:of\s)?)?MONTH(?:\sDAY)?,?\s(?:of\s)?(?:(?:last|this|next)\syear|(?:(?:поза)?прошлого|этого|следующего)\sгода)
@@ -27,7 +27,7 @@ $$;
 -- Every phrase above has one of these in it. Most questions have none, and are spared the rest.
 create or replace function memdb._may_name_time(query text) returns boolean
 language sql immutable as $$
-    select memdb._fold(query) ~ $pattern$(?x) \d | day | morrow | вчера | сегодня | завтра | назад
+    select memdb._normalize(query) ~ $pattern$(?x) \d | day | morrow | вчера | сегодня | завтра | назад
         | \m (?: jan | feb | mar | apr | may | ju[nl] | aug | sep | oct | nov | dec | last | this | next | ago
               | янв | фев | ма[рйяе] | апр | ию[нл] | авг | сен | окт | ноя | дек | (?:поза)?прошл | эт[ои] | следующ )
     $pattern$

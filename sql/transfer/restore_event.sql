@@ -56,13 +56,13 @@ declare
 begin
     valid_from := coalesce(valid_from, moment);
     perform memdb._check_time('valid_from', valid_from), memdb._check_time('valid_until', valid_until);
-    perform memdb._unfold(scope, fact, null, valid_from, moment);
+    perform memdb._end_derived(scope, fact, null, valid_from, moment);
     _id := memdb._append_event(scope, 'card', moment, _is_new);
     insert into memdb.cards (scope, id, valid_from, valid_until, recorded_at, fact, erased_by)
     values (scope, _id, valid_from, valid_until, moment, coalesce(fact, lpad(to_hex(_id), 32, '0')::uuid),
             memdb._append_event(scope, 'erase', moment));
     if fact is not null then
-        perform memdb._restand(scope, memdb._respan(scope, fact, valid_from, _id));
+        perform memdb._copy_span_summaries(scope, memdb._update_spans(scope, fact, valid_from, _id));
     end if;
     return _id;
 end

@@ -8,21 +8,21 @@ declare
 begin
     return query
     with truth as materialized (
-        select t.*, memdb._outline(t.boxes) as outline, c.folded, c.insight_of
+        select t.*, memdb._corners(t.ranges) as corners, c.normalized, c.insight_of
         from memdb._true_spans(_faults.scope) t,
         lateral (
-            select memdb._fold(c.text), case when c.kind = 'insight' then c.sources end
+            select memdb._normalize(c.text), case when c.kind = 'insight' then c.sources end
             from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
-        ) c (folded, insight_of)
+        ) c (normalized, insight_of)
     ), wanted as (
-        select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.outline)::text as detail
-        from truth t where t.boxes <> '{}'
+        select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.corners)::text as detail
+        from truth t where t.ranges <> '{}'
         union all
-        select 'texts', t.card_id, row(t.folded, array(select w.term collate "C" from memdb._terms(t.folded) w order by 1))::text
+        select 'texts', t.card_id, row(t.normalized, array(select w.term collate "C" from memdb._terms(t.normalized) w order by 1))::text
         from truth t
         union all
         select 'postings', t.card_id, row(w.term, least(w.occurrences, 32767), least(w.total, 32767), t.has_key, t.valid_from)::text
-        from truth t, lateral (select *, sum(occurrences) over () as total from memdb._terms(t.folded)) w
+        from truth t, lateral (select *, sum(occurrences) over () as total from memdb._terms(t.normalized)) w
         union all
         select 'vectors', t.card_id, row(t.fact, t.has_key, t.valid_from, true)::text from truth t
         union all
@@ -34,11 +34,11 @@ begin
         select 'journal', e.id, row(e.type, e.recorded_at)::text from memdb.events e
         where e.scope = _faults.scope and e.type in ('card', 'retract', 'forget')
     ), stored as (
-        select 'spans' as part, s.card_id, row(s.fact, s.valid_from, s.thread, memdb._outline(
-            array_agg(row(s.known_from, s.known_until, s.since, s.until)::memdb._box)))::text as detail
+        select 'spans' as part, s.card_id, row(s.fact, s.valid_from, s.thread, memdb._corners(
+            array_agg(row(s.known_from, s.known_until, s.since, s.until)::memdb._two_clock_range)))::text as detail
         from memdb.spans s where s.scope = _faults.scope group by s.card_id, s.fact, s.valid_from, s.thread
         union all
-        select 'texts', t.card_id, row(t.folded, array(select term collate "C" from unnest(t.terms) term order by 1))::text
+        select 'texts', t.card_id, row(t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1))::text
         from memdb.texts t where t.scope = _faults.scope and t.is_scanned is not null
         union all
         select 'postings', p.card_id, row(p.term, p.occurrences, p.card_length, p.has_key, p.valid_from)::text
@@ -49,7 +49,7 @@ begin
             and not (v.is_live and v.place = 'near'))::text
         from memdb.vectors v where v.scope = _faults.scope and v.is_live is not null
         union all
-        select 'folds', f.insight_id, row(f.fact, f.source_id)::text from memdb.folds f where f.scope = _faults.scope
+        select 'folds', f.derived_id, row(f.fact, f.source_id)::text from memdb.derivations f where f.scope = _faults.scope
         union all
         select 'locks', null, '' from memdb.locks l where l.scope = _faults.scope and _head.max_event_id > 0
         union all
@@ -57,25 +57,25 @@ begin
         union all
         select 'journal', t.id, row(case when t.card_id is null then 'forget' else 'retract' end, t.recorded_at)::text
         from memdb.tombstones t where t.scope = _faults.scope
-    ), standings as materialized (
+    ), summaries as materialized (
         select 'postings' as part, p.card_id, p.is_live, p.valid_from, p.until, p.ended_by
         from memdb.postings p where p.scope = _faults.scope
         union
         select 'vectors', v.card_id, v.is_live, v.valid_from, v.until, v.ended_by
         from memdb.vectors v where v.scope = _faults.scope and v.is_live is not null
     ), misstated as (
-        -- A standing may say less than it could: no until, or is_live after its time. What it does say must be so.
+        -- A span summary may say less than it could: no until, or is_live after its time. What it does say must be so.
         select part, card_id from (
-            select s.part, s.card_id, memdb._outline(array[
+            select s.part, s.card_id, memdb._corners(array[
                 row(s.card_id, s.ended_by, s.valid_from, 'infinity'), row(s.ended_by, _open, s.valid_from, s.until)
-            ]::memdb._box[]) from standings s where s.until is not null
+            ]::memdb._two_clock_range[]) from summaries s where s.until is not null
             except
-            select unnest('{postings,vectors}'::text[]), t.card_id, t.outline from truth t
+            select unnest('{postings,vectors}'::text[]), t.card_id, t.corners from truth t
         ) unfounded
         union (
-            select s.part, s.card_id from standings s where not s.is_live
+            select s.part, s.card_id from summaries s where not s.is_live
             intersect
-            select unnest('{postings,vectors}'::text[]), t.card_id from truth t, unnest(t.boxes) b
+            select unnest('{postings,vectors}'::text[]), t.card_id from truth t, unnest(t.ranges) b
             where b.known_until = _open and b.until > _head.recorded_at
         )
     ), tally as (

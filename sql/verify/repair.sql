@@ -10,7 +10,7 @@ begin
     _card_ids := array(select distinct f.card_id from unnest(_faults) f);
     if _card_ids <> '{}' then
         perform memdb._rederive_spans(scope, _card_ids);
-        perform memdb._rederive(scope, _card_ids, memdb._standings(scope, _card_ids));
+        perform memdb._rederive(scope, _card_ids, memdb._span_summaries(scope, _card_ids));
     end if;
     return query select * from unnest(_faults);
 end
@@ -24,26 +24,26 @@ begin
     delete from memdb.spans s where s.scope = _rederive_spans.scope and s.card_id = any (card_ids);
     insert into memdb.spans (scope, card_id, since, until, known_from, known_until, fact, valid_from, thread)
     select scope, t.card_id, b.since, b.until, b.known_from, b.known_until, t.fact, t.valid_from, t.thread
-    from memdb._true_spans(scope) t, unnest(t.boxes) b
+    from memdb._true_spans(scope) t, unnest(t.ranges) b
     where (t.card_id in (select unnest(card_ids))) is true;  -- Hashed, where a join might be a nested loop.
 end
 $$;
 
--- All but the spans. Those of card_ids that have no standing are erased or unknown, and only lose their rows.
-create or replace function memdb._rederive(scope text, card_ids bigint[], cards memdb._standing[]) returns void
+-- All but the spans. Those of card_ids that have no span summary are erased or unknown, and only lose their rows.
+create or replace function memdb._rederive(scope text, card_ids bigint[], cards memdb._span_summary[]) returns void
 language plpgsql as $$
 declare
     _head constant bigint := (memdb._clock(scope, null, null)).max_event_id;
     _dimensions constant integer := (select e.dimensions from memdb.embedder e);
-    _card memdb._standing;
+    _card memdb._span_summary;
     _lost uuid[];
 begin
     delete from memdb.postings p where p.scope = _rederive.scope and (p.card_id in (select unnest(card_ids))) is true;
     delete from memdb.texts t where t.scope = _rederive.scope and t.card_id = any (card_ids);
-    perform memdb._index_texts(scope, cards, is_scanned => memdb._has_grown(scope) is not true);
+    perform memdb._index_texts(scope, cards, is_scanned => memdb._scope_is_large(scope) is not true);
 
-    delete from memdb.folds f where f.scope = _rederive.scope and (f.insight_id in (select unnest(card_ids))) is true;
-    insert into memdb.folds
+    delete from memdb.derivations f where f.scope = _rederive.scope and (f.derived_id in (select unnest(card_ids))) is true;
+    insert into memdb.derivations
     select distinct _rederive.scope, (memdb._existing_card(_rederive.scope, source_id)).fact, source_id, c.id
     from memdb.cards c, unnest(c.sources) source_id
     where c.scope = _rederive.scope and c.id = any (card_ids) and c.kind = 'insight';

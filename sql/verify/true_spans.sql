@@ -1,7 +1,7 @@
--- Where each card is effective, from the journal alone. memdb._respan follows events and asks who wins;
+-- Where each card is effective, from the journal alone. memdb._update_spans follows events and asks who wins;
 -- this takes one card at a time and cuts away what hides it, so that the two do not share a mistake.
 create or replace function memdb._true_spans(scope text)
-returns table (card_id bigint, fact uuid, has_key boolean, valid_from timestamptz, thread text, boxes memdb._box[])
+returns table (card_id bigint, fact uuid, has_key boolean, valid_from timestamptz, thread text, ranges memdb._two_clock_range[])
 language plpgsql stable as $$
 begin
     return query
@@ -20,37 +20,37 @@ begin
         from versions v
         window later as (partition by v.fact order by v.place rows between unbounded preceding and 1 preceding)
     )
-    select w.id, w.fact, w.has_key, w.valid_from, w.thread, memdb._uncovered(
+    select w.id, w.fact, w.has_key, w.valid_from, w.thread, memdb._subtract_ranges(
         row(w.id, 9223372036854775807, w.valid_from, coalesce(w.valid_until, 'infinity')),
-        memdb._covers(scope, w.fact, w.id, w.valid_from, w.rivals))
+        memdb._hiding_ranges(scope, w.fact, w.id, w.valid_from, w.rivals))
     from walled w where w.erased_by is null;
 end
 $$;
 
 -- All that hides a card: the tombstones that fall on it, and so many later versions, each until it is retracted.
-create or replace function memdb._covers(scope text, fact uuid, card_id bigint, valid_from timestamptz, rivals bigint)
-returns memdb._box[]
+create or replace function memdb._hiding_ranges(scope text, fact uuid, card_id bigint, valid_from timestamptz, rivals bigint)
+returns memdb._two_clock_range[]
 language plpgsql stable as $$
 declare
     _open constant bigint := 9223372036854775807;
 begin
     return array(
-        select row(t.id, _open, t.at, 'infinity')::memdb._box from memdb.tombstones t
-        where t.scope = _covers.scope and t.fact = _covers.fact
-          and (t.card_id = _covers.card_id or t.card_id is null and (valid_from, _covers.card_id) < (t.at, t.id))
+        select row(t.id, _open, t.at, 'infinity')::memdb._two_clock_range from memdb.tombstones t
+        where t.scope = _hiding_ranges.scope and t.fact = _hiding_ranges.fact
+          and (t.card_id = _hiding_ranges.card_id or t.card_id is null and (valid_from, _hiding_ranges.card_id) < (t.at, t.id))
         union all
-        select row(news.id, lead(news.id, 1, _open) over known, rival.valid_from, min(news.at) over known)::memdb._box
+        select row(news.id, lead(news.id, 1, _open) over known, rival.valid_from, min(news.at) over known)::memdb._two_clock_range
         from (
             select c.id, c.valid_from from memdb.cards c
-            where c.scope = _covers.scope and c.fact = _covers.fact
-              and (c.valid_from, c.id) > (_covers.valid_from, _covers.card_id)
+            where c.scope = _hiding_ranges.scope and c.fact = _hiding_ranges.fact
+              and (c.valid_from, c.id) > (_hiding_ranges.valid_from, _hiding_ranges.card_id)
             order by c.valid_from, c.id limit rivals
         ) rival,
         lateral (
             select rival.id, timestamptz 'infinity'
             union all
             select t.id, t.at from memdb.tombstones t
-            where t.scope = _covers.scope and t.fact = _covers.fact and t.card_id = rival.id
+            where t.scope = _hiding_ranges.scope and t.fact = _hiding_ranges.fact and t.card_id = rival.id
         ) news (id, at)
         window known as (partition by rival.id order by news.id)
     );

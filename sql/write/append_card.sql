@@ -17,7 +17,7 @@ begin
         _is_new := not exists (select from memdb.cards c where c.scope = card.scope and c.fact = _fact);
     end if;
     if not _is_new then
-        perform memdb._unfold(card.scope, _fact, null, card.valid_from, moment);
+        perform memdb._end_derived(card.scope, _fact, null, card.valid_from, moment);
     end if;
     if _is_insight then
         card.valid_until := least(card.valid_until, memdb._sources_end(card));
@@ -29,13 +29,13 @@ begin
     values (card.scope, card.id, card.key, card.text, card.value, card.valid_from, card.valid_until, moment,
             card.kind, card.tags, card.metadata, card.importance, card.thread, card.sources, _fact);
     if _is_insight then
-        insert into memdb.folds
+        insert into memdb.derivations
         select distinct card.scope, (memdb._existing_card(card.scope, source_id)).fact, source_id, card.id
         from unnest(card.sources) source_id;
     end if;
 
     if card.key is not null then
-        changed_ids := memdb._respan(card.scope, _fact, card.valid_from, card.id);
+        changed_ids := memdb._update_spans(card.scope, _fact, card.valid_from, card.id);
     elsif card.valid_until is distinct from card.valid_from then
         -- Without a key, nothing else bears on it.
         insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)

@@ -3,7 +3,7 @@ create or replace function memdb._check_expected(scope text, key text, expected_
 returns void
 language plpgsql stable as $$
 declare
-    _actual constant bigint := coalesce((memdb._holder(scope, memdb._hash(key), moment)).id, 0);
+    _actual constant bigint := coalesce((memdb._version_at(scope, memdb._hash(key), moment)).id, 0);
 begin
     if key is null then
         raise exception 'expected_id % is given without a key', expected_id

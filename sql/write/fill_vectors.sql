@@ -34,8 +34,8 @@ begin
     end loop;
     if cardinality(_card_ids) > 0 then
         perform memdb._store_vectors(
-            scope, memdb._standings(scope, _card_ids), _units, memdb._append_event(scope, 'embed', _now),
-            memdb._has_grown(scope));
+            scope, memdb._span_summaries(scope, _card_ids), _units, memdb._append_event(scope, 'embed', _now),
+            memdb._scope_is_large(scope));
     end if;
     return cardinality(_card_ids);
 end

@@ -1,13 +1,13 @@
 -- What a writer, who holds the lock and so knows every event, looks up.
 
 -- The version of a fact that is effective at a moment.
-create or replace function memdb._holder(scope text, fact uuid, moment timestamptz) returns memdb.card
+create or replace function memdb._version_at(scope text, fact uuid, moment timestamptz) returns memdb.card
 language plpgsql stable as $$
 begin
     return memdb._card(scope, (
         select s.card_id from (
             select s.card_id, s.since from memdb.spans s
-            where s.scope = _holder.scope and s.fact = _holder.fact
+            where s.scope = _version_at.scope and s.fact = _version_at.fact
               and s.known_until = 9223372036854775807 and s.until > moment
             order by s.until limit 1
         ) s

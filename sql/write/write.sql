@@ -27,7 +27,7 @@ begin
     end if;
 
     if card.key is not null then
-        _held := memdb._holder(card.scope, memdb._hash(card.key), coalesce(card.valid_from, moment));
+        _held := memdb._version_at(card.scope, memdb._hash(card.key), coalesce(card.valid_from, moment));
     end if;
     if _held.id is not null and memdb._says_the_same(card, _held) then
         card := _held;

@@ -55,7 +55,7 @@ def test_an_ordinary_role_dumps_and_restores_a_store_with_its_graphs(server, url
         expected, head = answers(db), db.scope("large").head()
 
     with memdb.connect(copy_url, embedder=None) as copy, psycopg.connect(copy_url) as sql:
-        assert sql.execute("select memdb._has_graphs(), current_setting('is_superuser')").fetchone() == (True, "off")
+        assert sql.execute("select memdb._has_hnsw(), current_setting('is_superuser')").fetchone() == (True, "off")
         assert answers(copy) == expected
         mem = copy.scope("acme")
         assert mem.remember("Иван любит дом", idempotency_key="once").outcome == "unchanged"

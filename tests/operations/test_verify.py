@@ -7,7 +7,7 @@ import memdb
 from tests.support import CHANNELS, texts
 
 YEARS = [f"{year}-01-01" for year in (2001, 2002, 2003, 2004, 2101, 2102)]
-DERIVED = ["spans", "postings", "texts", "folds"]
+DERIVED = ["spans", "postings", "texts", "derivations"]
 
 # Every pin and every moment at which the spans differ from the rule.
 AGAINST_THE_RULE = """
@@ -88,7 +88,7 @@ def test_each_kind_of_damage_is_named_and_mended(db, mem, sql):
         f"delete from memdb.postings {of_new} and term = 'anna'": ("postings", new, "wrong"),
         f"update memdb.postings set occurrences = 7 {of_new}": ("postings", new, "wrong"),
         f"update memdb.postings set is_live = false {of_new} and term = 'anna'": ("postings", new, "wrong"),
-        f"update memdb.texts set folded = 'x' {of_new}": ("texts", new, "wrong"),
+        f"update memdb.texts set normalized = 'x' {of_new}": ("texts", new, "wrong"),
         f"update memdb.texts set terms = '{{}}' {of_new}": ("texts", new, "wrong"),
         f"insert into memdb.texts values ('acme', {erased}, true, 'secret', '{{}}')": ("texts", erased, "extra"),
         "insert into memdb.texts values ('no such scope', 1, true, 'x', '{}')": ("texts", 1, "extra"),
@@ -96,7 +96,7 @@ def test_each_kind_of_damage_is_named_and_mended(db, mem, sql):
         f"update memdb.vectors set is_live = false {of_new}": ("vectors", new, "wrong"),
         f"update memdb.vectors set known_from = 999 {of_new}": ("vectors", new, "wrong"),
         f"update memdb.vectors set place = 'near' {of_new}": ("vectors", new, "wrong"),
-        "delete from memdb.folds": ("folds", insight, "missing"),
+        "delete from memdb.derivations": ("folds", insight, "missing"),
         "delete from memdb.locks where scope = 'acme'": ("locks", None, "missing"),
     }
     assert db.verify().ok

@@ -26,7 +26,7 @@ BOTH = r"wider \(96 dimensions\), not by words \(64 dimensions\)"
 STRAYS = """
     select scope, card_id from (
         select l.scope, s.* from memdb.locks l,
-        unnest(memdb._standings(l.scope, array(select id from memdb.cards c where c.scope = l.scope))) s
+        unnest(memdb._span_summaries(l.scope, array(select id from memdb.cards c where c.scope = l.scope))) s
     ) s
     full join memdb.vectors v using (scope, card_id)
     where (s.fact, s.is_live, s.valid_from, s.until, s.ended_by) is distinct from
@@ -223,7 +223,9 @@ def test_busy_clients_get_an_answer_or_the_clear_error(db, mem, plain, sql):
 def test_graphs_come_back_as_they_were(db, mem, url, sql, monkeypatch):
     monkeypatch.setattr(reembedding, "BATCH", 100)
     sql.execute("create or replace function memdb._is_large(facts bigint) returns boolean return facts >= 200")
-    sql.execute("create or replace function memdb._walk_pays(lens memdb._lens) returns boolean return true")
+    sql.execute(
+        "create or replace function memdb._hnsw_is_quicker(visibility memdb._visibility) returns boolean return true"
+    )
     mem.remember_many([*notes(300), *({"text": "ok"} for _ in range(30))])
     # Of old versions with the same words, only the first needs a node.
     versions = mem.remember_many(

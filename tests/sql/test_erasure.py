@@ -63,7 +63,9 @@ def test_erasure_reaches_insights_links_uses_and_outcomes(mem, url, sql):
     assert mem.erase_key("k") == 3
     assert "zqxwombat" not in dump(url)
     assert (ids(before.effective()), before.graph(other)) == ([other.id], [])
-    left = "select card_id from memdb.uses union select card_id from memdb.outcomes union select 0 from memdb.folds"
+    left = (
+        "select card_id from memdb.uses union select card_id from memdb.outcomes union select 0 from memdb.derivations"
+    )
     assert sql.execute(left).fetchall() == sql.execute("select card_id from memdb.vectors").fetchall() == [(other.id,)]
 
 

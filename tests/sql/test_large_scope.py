@@ -216,7 +216,9 @@ def test_quantized_graphs_are_used_and_their_candidates_scored_exactly(server, c
 
 
 def test_the_graphs_follow_tangled_histories_under_pins(connection, mem):
-    connection.execute("create or replace function memdb._walk_pays(lens memdb._lens) returns boolean return true")
+    connection.execute(
+        "create or replace function memdb._hnsw_is_quicker(visibility memdb._visibility) returns boolean return true"
+    )
     pin = mem.head()
     latest = list(mem.effective())[:900]
     for card in latest[:300]:
@@ -242,7 +244,9 @@ def test_old_versions_are_found_among_facts_that_are_all_alike(server):
             for year, round_ in enumerate(vectors)
             for key, vector in enumerate(round_)
         )
-        connection.execute("create or replace function memdb._walk_pays(lens memdb._lens) returns boolean return true")
+        connection.execute(
+            "create or replace function memdb._hnsw_is_quicker(visibility memdb._visibility) returns boolean return true"
+        )
         found = [mem.search("", embedding=vector, as_of="2001-06-01")[0].key for vector in vectors[1, :30]]
         assert found == [f"order {key}" for key in range(30)]
 

@@ -74,8 +74,8 @@ class AsyncChange:
 
     async def _catch_up(self) -> int:
         """Stage the cards written so far, and return how many."""
-        await _patiently(self.store, self._step("_match_graphs"), self.timeout)
-        horizon = await _patiently(self.store, statements.scalar("_horizon"), self.timeout)
+        await _patiently(self.store, self._step("_mirror_hnsw"), self.timeout)
+        horizon = await _patiently(self.store, statements.scalar("_committed_event_id"), self.timeout)
         earlier = total = count = 0
         if self.progress:
             for _, _, earlier, total in await _committed(self.store, Statement(STATUS, None, tuple)):

@@ -95,7 +95,7 @@ class AsyncTending(AsyncScopeBase):
                 worded = await self._worded(cluster, summarizer) if summarizer else {}
                 folded += await store.all(
                     statements.rows(
-                        Cluster, "_fold_cluster", scope=self.name, card_ids=cluster.card_ids, at=at, **worded
+                        Cluster, "_consolidate_cluster", scope=self.name, card_ids=cluster.card_ids, at=at, **worded
                     )
                 )
         finally:

@@ -25,7 +25,7 @@ _WORN_GRAPHS = """
 # memdb.scopes relies on the locks, and would miss rows that belong to no scope.
 _EVERY_SCOPE = " union ".join(
     f"select scope from memdb.{table}"
-    for table in ("events", "cards", "spans", "postings", "texts", "vectors", "folds")
+    for table in ("events", "cards", "spans", "postings", "texts", "vectors", "derivations")
 )
 
 
@@ -70,14 +70,14 @@ async def maintain(store: AsyncStore, quantize: bool | None) -> int:
     await require_own_transactions(store, "maintain")
     moved, scopes = 0, await _committed(store, statements.script(_LARGE_SCOPES))
     for scope in scopes:
-        while step := sum(await _committed(store, statements.scalar("_tidy", scope=scope))):
+        while step := sum(await _committed(store, statements.scalar("_maintain_scope", scope=scope))):
             moved += step
     if quantize is not None:
-        await _committed(store, statements.scalar("_build_graphs", quantize=quantize))
+        await _committed(store, statements.scalar("_build_hnsw", quantize=quantize))
     elif scopes:
         for graph in await _committed(store, statements.script(_WORN_GRAPHS)):
             await _outside_transaction(store, f"reindex index concurrently {graph}")
-        if not all(await _committed(store, statements.scalar("_ensure_graphs", patient=True))):
+        if not all(await _committed(store, statements.scalar("_ensure_hnsw", patient=True))):
             raise LockTimeoutError(
                 "a writer is in the way of building the vector indexes", "Try again once it commits."
             )

@@ -75,8 +75,8 @@ class Change:
 
     def _catch_up(self) -> int:
         """Stage the cards written so far, and return how many."""
-        _patiently(self.store, self._step("_match_graphs"), self.timeout)
-        horizon = _patiently(self.store, statements.scalar("_horizon"), self.timeout)
+        _patiently(self.store, self._step("_mirror_hnsw"), self.timeout)
+        horizon = _patiently(self.store, statements.scalar("_committed_event_id"), self.timeout)
         earlier = total = count = 0
         if self.progress:
             for _, _, earlier, total in _committed(self.store, Statement(STATUS, None, tuple)):

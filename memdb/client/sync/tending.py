@@ -96,7 +96,7 @@ class Tending(ScopeBase):
                 worded = self._worded(cluster, summarizer) if summarizer else {}
                 folded += store.all(
                     statements.rows(
-                        Cluster, "_fold_cluster", scope=self.name, card_ids=cluster.card_ids, at=at, **worded
+                        Cluster, "_consolidate_cluster", scope=self.name, card_ids=cluster.card_ids, at=at, **worded
                     )
                 )
         finally:

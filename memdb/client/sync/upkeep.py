@@ -26,7 +26,7 @@ _WORN_GRAPHS = """
 # memdb.scopes relies on the locks, and would miss rows that belong to no scope.
 _EVERY_SCOPE = " union ".join(
     f"select scope from memdb.{table}"
-    for table in ("events", "cards", "spans", "postings", "texts", "vectors", "folds")
+    for table in ("events", "cards", "spans", "postings", "texts", "vectors", "derivations")
 )
 
 
@@ -71,14 +71,14 @@ def maintain(store: Store, quantize: bool | None) -> int:
     require_own_transactions(store, "maintain")
     moved, scopes = 0, _committed(store, statements.script(_LARGE_SCOPES))
     for scope in scopes:
-        while step := sum(_committed(store, statements.scalar("_tidy", scope=scope))):
+        while step := sum(_committed(store, statements.scalar("_maintain_scope", scope=scope))):
             moved += step
     if quantize is not None:
-        _committed(store, statements.scalar("_build_graphs", quantize=quantize))
+        _committed(store, statements.scalar("_build_hnsw", quantize=quantize))
     elif scopes:
         for graph in _committed(store, statements.script(_WORN_GRAPHS)):
             _outside_transaction(store, f"reindex index concurrently {graph}")
-        if not all(_committed(store, statements.scalar("_ensure_graphs", patient=True))):
+        if not all(_committed(store, statements.scalar("_ensure_hnsw", patient=True))):
             raise LockTimeoutError(
                 "a writer is in the way of building the vector indexes", "Try again once it commits."
             )

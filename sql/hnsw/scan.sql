@@ -1,6 +1,6 @@
 -- A scope's nearest vectors in the live or the past graph. For a read of the present, only visible ones count.
 -- The settings are put back by hand because a SET clause for them would keep an ordinary role from restoring a dump.
-create or replace function memdb._walk(lens memdb._lens, is_live boolean, unit halfvec, wanted integer)
+create or replace function memdb._hnsw_scan(visibility memdb._visibility, is_live boolean, unit halfvec, wanted integer)
 returns table (card_id bigint, fact uuid, similarity double precision)
 language plpgsql stable rows 100 set enable_sort = off as $$
 declare
@@ -15,13 +15,13 @@ begin
     if is_live then
         return query
         select v.card_id, v.fact, -(v.embedding <#> unit) from memdb.vectors v
-        where v.place = 'graph' and v.is_live and v.scope = lens.scope
-          and (not lens.is_latest or memdb._shows_vector(lens, row(v.*)))
+        where v.place = 'graph' and v.is_live and v.scope = visibility.scope
+          and (not visibility.is_latest or memdb._vector_is_visible(visibility, row(v.*)))
         order by memdb._distance(v.embedding, unit) limit wanted;
     else
         return query
         select v.card_id, v.fact, -(v.embedding <#> unit) from memdb.vectors v
-        where v.place = 'graph' and not v.is_live and v.scope = lens.scope
+        where v.place = 'graph' and not v.is_live and v.scope = visibility.scope
         order by memdb._distance(v.embedding, unit) limit wanted;
     end if;
     _ignored := set_config('hnsw.ef_search', _callers_breadth, true) || set_config('hnsw.iterative_scan', _callers_scan, true);
@@ -30,15 +30,15 @@ $$;
 
 -- Scopes share the graphs, so the smaller a scope's part of them, the longer a walk takes to meet its vectors.
 -- A pin is there to be repeatable, which only a scan is, so a pinned read puts up with a slower one.
-create or replace function memdb._walk_pays(lens memdb._lens) returns boolean
+create or replace function memdb._hnsw_is_quicker(visibility memdb._visibility) returns boolean
 language plpgsql stable as $$
 begin
-    if not memdb._is_large(lens.facts / case when lens.is_pinned then 5 else 1 end) then
+    if not memdb._is_large(visibility.facts / case when visibility.is_pinned then 5 else 1 end) then
         return false;
     end if;
     return exists (
         select from pg_class graph
-        where graph.oid = to_regclass('memdb.live_graph') and lens.facts ^ 2 >= 1000 * graph.reltuples
+        where graph.oid = to_regclass('memdb.live_graph') and visibility.facts ^ 2 >= 1000 * graph.reltuples
     );
 end
 $$;

@@ -4,10 +4,10 @@ language sql immutable as $$
     select facts >= 2000
 $$;
 
-create or replace function memdb._has_grown(scope text) returns boolean
+create or replace function memdb._scope_is_large(scope text) returns boolean
 language plpgsql stable as $$
 begin
-    return (select memdb._is_large(e.facts) from memdb.events e where e.scope = _has_grown.scope order by e.id desc limit 1);
+    return (select memdb._is_large(e.facts) from memdb.events e where e.scope = _scope_is_large.scope order by e.id desc limit 1);
 end
 $$;
 
@@ -43,7 +43,7 @@ end
 $$;
 
 -- Moves up to so many waiting vectors of a large scope to their place, and returns how many.
-create or replace function memdb._settle(scope text, most bigint, patient boolean) returns bigint
+create or replace function memdb._place_waiting_vectors(scope text, most bigint, patient boolean) returns bigint
 language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off
 set enable_sort = off as $$
@@ -53,26 +53,26 @@ declare
     _moved bigint := 0;
 begin
     perform memdb._lock(scope);
-    if memdb._has_grown(scope) is not true then
+    if memdb._scope_is_large(scope) is not true then
         return 0;
     end if;
     foreach _card_id in array array(
         select v.card_id
-        from unnest('{t,f}'::boolean[]) shelf,
+        from unnest('{t,f}'::boolean[]) live_flag,
         lateral (
             select v.card_id from memdb.vectors v
-            where v.scope = _settle.scope and v.is_live = shelf and v.place = 'waiting' order by v.known_from limit most
+            where v.scope = _place_waiting_vectors.scope and v.is_live = live_flag and v.place = 'waiting' order by v.known_from limit most
         ) v
         limit most
     ) loop
-        select * into _vector from memdb.vectors v where v.scope = _settle.scope and v.card_id = _card_id;
+        select * into _vector from memdb.vectors v where v.scope = _place_waiting_vectors.scope and v.card_id = _card_id;
         _vector.place := memdb._place(scope, _vector.fact, _vector.is_live, _vector.embedding);
-        update memdb.vectors v set place = _vector.place where v.scope = _settle.scope and v.card_id = _card_id;
+        update memdb.vectors v set place = _vector.place where v.scope = _place_waiting_vectors.scope and v.card_id = _card_id;
         _moved := _moved + 1;
     end loop;
     -- A worker of a cluster cannot create an index: there, memdb maintain does.
-    if not memdb._has_graphs() and not memdb._is_distributed() then
-        perform memdb._ensure_graphs(patient);
+    if not memdb._has_hnsw() and not memdb._is_distributed() then
+        perform memdb._ensure_hnsw(patient);
     end if;
     return _moved;
 end

@@ -1,10 +1,10 @@
 -- Gives hits their strength and valence. With reorders, insights may change their places too.
-create or replace function memdb._tended(lens memdb._lens, hits memdb.hit[], settings jsonb, reorders boolean)
+create or replace function memdb._with_tending(visibility memdb._visibility, hits memdb.hit[], settings jsonb, reorders boolean)
 returns memdb.hit[]
 language plpgsql stable as $$
 declare
     _card_ids constant bigint[] := array(select h.id from unnest(hits) h);
-    _statuses constant memdb.status[] := memdb._statuses(lens, _card_ids, settings);
+    _statuses constant memdb.status[] := memdb._statuses(visibility, _card_ids, settings);
     _has_sources boolean := false;
     _felt record;
 begin
@@ -12,9 +12,9 @@ begin
         hits[_n].strength := _statuses[_n].strength;
         _has_sources := _has_sources or _statuses[_n].insight_id is not null;
     end loop;
-    if exists (select from memdb.outcomes o where o.scope = lens.scope) then
+    if exists (select from memdb.outcomes o where o.scope = visibility.scope) then
         for _felt in
-            select * from memdb._valences(lens, _card_ids, array(select memdb._unit_of(lens, id) from unnest(_card_ids) id), settings)
+            select * from memdb._valences(visibility, _card_ids, array(select memdb._unit_of(visibility, id) from unnest(_card_ids) id), settings)
         loop
             hits[_felt.place].valence := _felt.valence;
             hits[_felt.place].valence_confidence := _felt.confidence;

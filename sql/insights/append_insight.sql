@@ -1,6 +1,6 @@
 -- Appends the insight of some cards. It has the tags and metadata that they all share, so no filter shows more through it.
 -- With no summary it gets an extractive one, and the centre of their vectors: no model is needed.
-create or replace function memdb._fold_cards(
+create or replace function memdb._append_insight(
     scope text, card_ids bigint[], summary text, embedding real[], embedder text, at timestamptz, extra_tags text[]
 ) returns bigint
 language plpgsql as $$
@@ -10,7 +10,7 @@ begin
     if summary is null then
         summary := memdb._summary(scope, card_ids);
         select c.centre::real[] into embedding from (
-            select avg(v.embedding) as centre from memdb.vectors v where v.scope = _fold_cards.scope and v.card_id = any (card_ids)
+            select avg(v.embedding) as centre from memdb.vectors v where v.scope = _append_insight.scope and v.card_id = any (card_ids)
         ) c
         where l2_norm(c.centre) > 0;
     end if;
@@ -31,13 +31,13 @@ end
 $$;
 
 -- The insights that hold, and have any of these cards among their sources.
-create or replace function memdb._insights_of(lens memdb._lens, card_ids bigint[]) returns memdb.card[]
+create or replace function memdb._insights_of(visibility memdb._visibility, card_ids bigint[]) returns memdb.card[]
 language plpgsql stable as $$
 begin
     return array(
-        select memdb._card(lens.scope, id) from unnest(memdb._with_insights(lens.scope, card_ids)) id
-        where memdb._held_since(lens, id) is not null and (memdb._card(lens.scope, id)).sources && card_ids
-          and (memdb._card(lens.scope, id)).kind = 'insight'
+        select memdb._card(visibility.scope, id) from unnest(memdb._with_derived(visibility.scope, card_ids)) id
+        where memdb._held_since(visibility, id) is not null and (memdb._card(visibility.scope, id)).sources && card_ids
+          and (memdb._card(visibility.scope, id)).kind = 'insight'
         order by id
     );
 end

@@ -1,6 +1,6 @@
 -- Brings a fact's spans up to date after an event that takes effect at a moment, and returns the older cards
 -- whose spans it changed. It looks only as far as the next version that was never retracted: past that, nothing changes.
-create or replace function memdb._respan(scope text, fact uuid, moment timestamptz, event_id bigint) returns bigint[]
+create or replace function memdb._update_spans(scope text, fact uuid, moment timestamptz, event_id bigint) returns bigint[]
 language plpgsql as $$
 declare
     _open constant bigint := 9223372036854775807;
@@ -11,21 +11,21 @@ begin
     select coalesce(min(c.valid_from), 'infinity') into _horizon
     from (
         select c.valid_from from memdb.cards c
-        where c.scope = _respan.scope and c.fact = _respan.fact and c.valid_from > moment
+        where c.scope = _update_spans.scope and c.fact = _update_spans.fact and c.valid_from > moment
           and not exists (
-              select from memdb.tombstones t where t.scope = _respan.scope and t.fact = _respan.fact and t.card_id = c.id
+              select from memdb.tombstones t where t.scope = _update_spans.scope and t.fact = _update_spans.fact and t.card_id = c.id
           )
         order by c.valid_from limit 1
     ) c;
 
     with closed as (
         update memdb.spans s set known_until = event_id
-        where s.scope = _respan.scope and s.fact = _respan.fact and s.known_until = _open
+        where s.scope = _update_spans.scope and s.fact = _update_spans.fact and s.known_until = _open
           and s.until > moment and s.since < _horizon
         returning s.*
     ), kept as (
         insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)
-        select _respan.scope, c.card_id, c.since, moment, event_id, c.fact, c.valid_from, c.thread
+        select _update_spans.scope, c.card_id, c.since, moment, event_id, c.fact, c.valid_from, c.thread
         from closed c where c.since < moment
     )
     select array_agg(c.card_id) into _losers from closed c;
@@ -35,27 +35,27 @@ begin
         select moment as since
         union
         select c.valid_from from memdb.cards c
-        where c.scope = _respan.scope and c.fact = _respan.fact and c.valid_from > moment and c.valid_from < _horizon
+        where c.scope = _update_spans.scope and c.fact = _update_spans.fact and c.valid_from > moment and c.valid_from < _horizon
         union
         select t.at from memdb.tombstones t
-        where t.scope = _respan.scope and t.fact = _respan.fact and t.at > moment and t.at < _horizon
+        where t.scope = _update_spans.scope and t.fact = _update_spans.fact and t.at > moment and t.at < _horizon
     ), opened as (
         insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)
-        select _respan.scope, w.id, turn.since, least(turn.until, w.valid_until), event_id, w.fact, w.valid_from, w.thread
+        select _update_spans.scope, w.id, turn.since, least(turn.until, w.valid_until), event_id, w.fact, w.valid_from, w.thread
         from (select t.since, lead(t.since, 1, _horizon) over (order by t.since) as until from turns t) turn,
         lateral (
             select c.* from memdb.cards c
-            where c.scope = _respan.scope and c.fact = _respan.fact and c.valid_from <= turn.since
+            where c.scope = _update_spans.scope and c.fact = _update_spans.fact and c.valid_from <= turn.since
               and not exists (
                   select from memdb.tombstones t
-                  where t.scope = _respan.scope and t.fact = _respan.fact and t.card_id = c.id and t.at <= turn.since
+                  where t.scope = _update_spans.scope and t.fact = _update_spans.fact and t.card_id = c.id and t.at <= turn.since
               )
             order by c.valid_from desc, c.id desc limit 1
         ) w
         where w.erased_by is null and turn.since < least(turn.until, w.valid_until)
           and not exists (
               select from memdb.tombstones t
-              where t.scope = _respan.scope and t.fact = _respan.fact and t.card_id is null
+              where t.scope = _update_spans.scope and t.fact = _update_spans.fact and t.card_id is null
                 and t.at between w.valid_from and turn.since and (w.valid_from, w.id) < (t.at, t.id)
           )
         returning card_id

@@ -1,7 +1,7 @@
 -- The geometry of the two clocks.
 
--- What is left of a box that is open to all later pins, once others are cut away.
-create or replace function memdb._uncovered(whole memdb._box, covers memdb._box[]) returns memdb._box[]
+-- What is left of a range that is open to all later pins, once others are cut away.
+create or replace function memdb._subtract_ranges(whole memdb._two_clock_range, covers memdb._two_clock_range[]) returns memdb._two_clock_range[]
 language plpgsql immutable as $$
 begin
     return array(
@@ -25,19 +25,19 @@ begin
             from (select *, lag(held) over (order by pin) as held_before from slice) s
             where s.held is distinct from s.held_before
         )
-        select row(c.pin, c.next_pin, lower(stretch), upper(stretch))::memdb._box from change c, unnest(c.held) stretch
+        select row(c.pin, c.next_pin, lower(stretch), upper(stretch))::memdb._two_clock_range from change c, unnest(c.held) stretch
     );
 end
 $$;
 
--- The same for any two sets of boxes that cover the same points equally often, however they are cut up:
+-- The same for any two sets of ranges that cover the same points equally often, however they are cut up:
 -- each corner counts +1 or -1, and those along a seam cancel out.
-create or replace function memdb._outline(boxes memdb._box[]) returns text
+create or replace function memdb._corners(ranges memdb._two_clock_range[]) returns text
 language plpgsql stable as $$
 begin
     return array(
         select row(pin, moment, sum(sign))
-        from unnest(boxes) b,
+        from unnest(ranges) b,
         lateral (
             values (b.known_from, b.since, 1), (b.known_from, b.until, -1), (b.known_until, b.since, -1), (b.known_until, b.until, 1)
         ) corner (pin, moment, sign)

@@ -1,6 +1,6 @@
 -- A stronger, newer or better rewarded hit moves up, but never past one that answers clearly better. Scores stay with
 -- the places. Decay (with a half_life) orders only the first ten, so that asking for more hits changes none of those.
-create or replace function memdb._preferred(
+create or replace function memdb._reordered_by_strength(
     hits memdb.hit[], as_of timestamptz, half_life double precision, prefer_valence double precision
 ) returns memdb.hit[]
 language plpgsql immutable as $$

@@ -1,9 +1,9 @@
 -- Checks a search's arguments, and gathers those that decide what it can see.
-create or replace function memdb._lens_for(
+create or replace function memdb._visibility_for(
     scope text, as_of timestamptz, max_event_id bigint,
     since timestamptz default null, before timestamptz default null,
     kinds text[] default null, tags text[] default null, metadata jsonb default null
-) returns memdb._lens
+) returns memdb._visibility
 language plpgsql stable as $$
 declare
     _clock constant record := memdb._clock(scope, as_of, max_event_id);
@@ -18,7 +18,7 @@ begin
                 memdb._check_json('metadata', metadata, 1000000);
     end if;
     if max_event_id is not null then
-        _is_head := not exists (select from memdb.events e where e.scope = _lens_for.scope and e.id > max_event_id);
+        _is_head := not exists (select from memdb.events e where e.scope = _visibility_for.scope and e.id > max_event_id);
     end if;
     return row(
         scope, _clock.as_of, _clock.max_event_id, _clock.present, null::timestamptz, since, before,
@@ -29,12 +29,12 @@ begin
 end
 $$;
 
--- The lens for a question about an earlier time, if there is one.
-create or replace function memdb._looking_back(lens memdb._lens, earlier timestamptz) returns memdb._lens
+-- The visibility for a question about an earlier time, if there is one.
+create or replace function memdb._with_earlier(visibility memdb._visibility, earlier timestamptz) returns memdb._visibility
 language plpgsql immutable as $$
 begin
-    lens.earlier := earlier;
-    lens.is_latest := lens.is_latest and earlier is null;
-    return lens;
+    visibility.earlier := earlier;
+    visibility.is_latest := visibility.is_latest and earlier is null;
+    return visibility;
 end
 $$;

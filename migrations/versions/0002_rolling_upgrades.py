@@ -1,0 +1,12 @@
+"""Plainer private names, and what lets clients work through an upgrade."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade(execute: Callable[[str], None]) -> None:
+    for part in ("names",):
+        execute((Path(__file__).with_name(revision) / f"{part}.sql").read_text(encoding="utf-8"))

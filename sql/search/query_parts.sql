@@ -1,0 +1,63 @@
+-- Splits a query into terms for the text channel and needles for the substring channel.
+-- With words_too, each word is a needle as well, for a search without the text channel.
+create or replace function memdb._query_parts(query text, time_phrase text, words_too boolean) returns memdb._query_part[]
+language plpgsql immutable as $$
+declare
+    _normalized constant text := memdb._normalize(query);
+    _words constant text[] := memdb._words(query);
+    _identifiers constant text[] := array(select memdb._normalize(w) from unnest(_words) w where memdb._is_identifier(w));
+    _names constant text := (
+        -- A capital marks a name, except at the start of a sentence, or where every word has one.
+        select string_agg(memdb._normalize(m[1]), ' ')
+        from regexp_matches(query, '(?<=[^.!?:\s]\s[«"“(]?)([[:upper:]]\w+)', 'g') m
+        where query ~ '\m[[:lower:]]'
+    );
+    _asides constant text := concat_ws(
+        ' ', regexp_replace(time_phrase, '\d{4}', '\& году'), array_to_string(_identifiers, ' '),
+        memdb._asking_words(_normalized));
+    _parts memdb._query_part[];
+begin
+    _parts := array(
+        select memdb._new_query_part('text', t.term, case
+            when t.term in (select a.term from memdb._terms(_asides) a) then 'hint'
+            when t.term in (select n.term from memdb._terms(_names) n) then 'name'
+            else 'word'
+        end)
+        from memdb._terms(_normalized) t
+        order by t.term collate "C"
+    );
+
+    _parts := _parts || array(
+        select distinct on (needle) memdb._new_query_part('substring', needle, role)
+        from (
+            select i, case when strpos(time_phrase, i) > 0 then 'phrase' else 'name' end from unnest(_identifiers) i
+            union all
+            select btrim(m[1]), 'phrase' from regexp_matches(_normalized, '["“«`]([^"“”«»`]*\w[^"“”«»`]*)["”»`]', 'g') m
+            union all
+            select substr(m[1], start, 2), 'word'
+            from regexp_matches(_normalized, memdb._unspaced_scripts(), 'g') m,
+                 generate_series(1, greatest(length(m[1]) - 1, 1)) start
+        ) needles (needle, role)
+        order by needle, role
+    );
+
+    -- A query of stop words or signs has nothing else to go on, and a lone word may be part of a longer one.
+    return _parts || array(
+        select distinct memdb._new_query_part('substring', needle, case
+            when exists (select from unnest(_parts) c where c.role in ('name', 'word')) then 'hint' else 'word'
+        end)
+        from (
+            select coalesce(nullif(btrim(_normalized, E' \t\r\n?!.'), ''), btrim(_normalized, E' \t\r\n'))
+            where words_too or cardinality(_words) <= 1 or cardinality(_parts) = 0
+            union
+            select memdb._normalize(w) from unnest(_words) w where words_too and length(w) >= 3
+        ) needles (needle)
+        where needle <> '' and needle not in (select c.pattern from unnest(_parts) c where c.channel = 'substring')
+    );
+end
+$$;
+
+create or replace function memdb._new_query_part(channel text, pattern text, role text) returns memdb._query_part
+language sql immutable as $$
+    select row(channel, pattern, role, null, null, null, null)::memdb._query_part
+$$;
