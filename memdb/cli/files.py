@@ -1,6 +1,5 @@
 """Commands that move memories to and from files."""
 
-import codecs
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,6 +13,7 @@ import memdb
 from memdb.cli.admin import embed_with_progress
 from memdb.cli.options import Json, Url, scope_option
 from memdb.cli.output import escaped_json, progress_bar, say, side_console, styled, to_json
+from memdb.documents.formats import text_encoding
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -203,10 +203,9 @@ def _columns(pairs: list[str]) -> dict[str, str]:
 
 def _encoding(name: str | None) -> str | None:
     try:
-        "a".encode(name or "utf-8")
-    except LookupError:
-        raise typer.BadParameter(f"there is no encoding {name!r}", param_hint="--encoding") from None
-    return name and codecs.lookup(name).name
+        return text_encoding(name) if name else None
+    except memdb.InvalidInputError as error:
+        raise typer.BadParameter(error.message, param_hint="--encoding") from None
 
 
 def _zone(name: str) -> tzinfo:

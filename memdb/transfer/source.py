@@ -11,11 +11,11 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, Any, cast
 
-from memdb._encodings import unicode_encoding
+from memdb.documents.formats import encoding_of
 from memdb.transfer.records import Summary, UnreadableFileError
 
 # Of a folder or an archive, only the files that match the first of these that any file matches:
@@ -46,14 +46,16 @@ class Source:
         except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
             raise UnreadableFileError(f"{self.name} is damaged: {error}", "Copy or download it again.") from None
 
-    def head(self) -> bytes:
+    @cached_property
+    def _unicode_encoding(self) -> str:
+        """JSON is Unicode, and the start of a file shows which form."""
         with self.binary() as stream:
-            return stream.read(4096)
+            return encoding_of(io.BytesIO(stream.read(4096)), code_pages=())
 
     @contextmanager
     def text(self, newline: str | None = None) -> Iterator[IO[str]]:
         """Bytes that the encoding lacks come as lone surrogates, so that a reader can name their line."""
-        encoding = self.encoding or unicode_encoding(self.head()) or "utf-8"
+        encoding = self.encoding or self._unicode_encoding
         try:
             with self.binary() as stream:
                 text = io.TextIOWrapper(stream, encoding, "surrogateescape", newline)

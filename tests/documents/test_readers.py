@@ -1,14 +1,11 @@
 """From bytes to passages."""
 
-import sys
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memdb import InvalidInputError
 from memdb.documents import cutting, formats
-from memdb.documents.decoding import decode
 from tests.documents.samples import docx, paragraphs, pdf
 
 RUSSIAN = "# Отпуск\n\nСотрудник подаёт заявление за две недели до начала отпуска.\n"
@@ -72,18 +69,28 @@ def test_an_edit_anywhere_changes_only_the_passages_next_to_it(separator):
 
 
 def test_encodings():
+    def decode(data, encoding=None, declared=None):
+        extracted = formats.from_bytes(data, "text", encoding, declared)
+        return extracted.text, extracted.guessed_encoding
+
     for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-32"):
         assert decode(RUSSIAN.encode(encoding)) == (RUSSIAN, None)
-    english = "Plain words in a long file.\n" * 500
+    english = "Plain words in a long file.\n" * 10_000
+    for text in (english, english + "Иван\n", "GIF89a is a format", "\x1b[1mbold\x1b[0m\x07", "a +AGE- b"):
+        assert decode(text.encode()) == (text, None)
     guessed = [
         *((RUSSIAN, encoding) for encoding in ("utf-16-le", "utf-16-be", "windows-1251", "koi8-r", "cp866")),
         *((text, "windows-1251") for text in ("Привет, мир", "Итого: 5", english + "Ответственный: Иван\n" + english)),
-        *((text, "windows-1252") for text in (FRENCH, "Größe", "It’s “fine” – 5 €", english + "café\n")),
+        *((text, "windows-1252") for text in (FRENCH, "Größe", "It’s “fine” – 5 €", english + "Meet at the café\n")),
     ]
     for text, encoding in guessed:
         assert decode(text.encode(encoding)) == (text, encoding)
     assert decode("Zażółć".encode("cp1250"), "windows-1250") == ("Zażółć", None)
+    assert decode("Zażółć".encode("cp1250"), declared="windows-1250") == ("Zażółć", None)
     assert decode(RUSSIAN.encode(), declared="iso-8859-1") == (RUSSIAN, None)
+    assert decode(FRENCH.encode("cp1252"), declared="iso-8859-1") == (FRENCH, None)
+    for wrong in ("utf-8", "none", "zip"):
+        assert decode(RUSSIAN.encode("cp1251"), declared=wrong) == (RUSSIAN, "windows-1251")
     assert formats.from_bytes(RUSSIAN.replace("\n", "\r\n").encode("utf-16"), "markdown").text == RUSSIAN
 
 
@@ -109,12 +116,13 @@ def test_pdf_and_docx():
     assert [heading.title for heading in extracted.headings] == ["Отпуск"]
 
 
-def test_what_cannot_be_read_is_refused_with_its_cause(monkeypatch):
+def test_what_cannot_be_read_is_refused_with_its_cause(monkeypatch, tmp_path):
     cases = [
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "text", "is not text"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\1", "text", "line 1 is not utf-8"),
+        (b"one\0two", "text", "is not text"),
         (RUSSIAN.encode() + b"\xff", "markdown", "line 4 is not utf-8"),
         (RUSSIAN.encode("utf-16")[:-1], "text", "line 3 is not utf-16"),
-        ("我住在北京，喜欢喝茶".encode("gbk"), "text", "cannot be told"),
+        ("我住在北京，喜欢喝茶".encode("gbk"), "text", "line 1 is not utf-8"),
         (b"a" * 2_000_001, "text", "over 2,000,000 characters"),
         (pdf([]), "pdf", "OCR"),
         (pdf(["Secret"], password="x"), "pdf", "password"),
@@ -128,6 +136,20 @@ def test_what_cannot_be_read_is_refused_with_its_cause(monkeypatch):
     monkeypatch.setattr(formats, "MOST_UNPACKED_BYTES", 100)
     with pytest.raises(InvalidInputError, match="unpacks"):
         formats.from_bytes(docx("a", "b", ["c"]), "docx")
-    monkeypatch.setitem(sys.modules, "pypdf", None)
+    (tmp_path / "pypdf.py").write_text("raise ImportError(name='pypdf')")
+    monkeypatch.syspath_prepend(tmp_path)
     with pytest.raises(InvalidInputError, match=r"memdb-pg\[documents\]"):
         formats.from_bytes(b"", "pdf")
+
+
+def test_a_parser_that_never_ends_or_dies_is_an_error(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "mammoth.py").write_text("import os; os._exit(9)")
+    with pytest.raises(InvalidInputError, match="DOCX parser's process failed: it ended with status 9"):
+        formats.from_bytes(docx("a", "b", ["c"]), "docx")
+
+    monkeypatch.setattr(formats, "PARSING_SECONDS", 0.5)
+    for format, parser in (("pdf", "pypdf"), ("docx", "mammoth")):
+        (tmp_path / f"{parser}.py").write_text("while True: pass")
+        with pytest.raises(InvalidInputError, match=rf"{format.upper()} took over 0\.5 seconds"):
+            formats.from_bytes(b"", format)

@@ -11,8 +11,8 @@ from functools import cached_property
 from itertools import chain, islice, pairwise
 from typing import Any
 
-from memdb._encodings import fitting_code_pages, is_utf8, telling_lines, unicode_encoding
 from memdb.client.arguments import as_json
+from memdb.documents.formats import encoding_of
 from memdb.errors import InvalidInputError
 from memdb.transfer import dates, spreadsheet
 from memdb.transfer.fields import Cards, json_cell, meanings, plain_name
@@ -23,6 +23,8 @@ from memdb.transfer.source import Source
 # The first splits nothing: a table of one column has no separator, and its commas may be unquoted.
 _SEPARATORS = "\x1f,;\t|"
 _ROWS_ABOVE = 50
+# Not KOI8-R, which spreadsheets do not write: a table of names in capitals would pass for it.
+_CODE_PAGES = ("windows-1251", "windows-1252", "cp866")
 _TOTALS = re.compile(r"(grand |sub)?totals?:?|итого:?|всего:?", re.I)
 _FAILED_FORMULA = re.compile(
     r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|Н/Д|ССЫЛКА!|ЗНАЧ!|ИМЯ\?|ДЕЛ/0!|ЧИСЛО!|ПУСТО!)"
@@ -38,33 +40,14 @@ def recognises(sample: Sample) -> bool:
 
 
 def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry | Bad]:
-    if not source.encoding and not unicode_encoding(source.head()):
-        source.encoding = _code_page(source)
-        if source.encoding:
+    if not source.encoding:
+        with source.binary() as stream:
+            source.encoding = encoding_of(stream, _CODE_PAGES)
+        if source.encoding in _CODE_PAGES:
             summary.notes.add(f"{source.name} was read as {source.encoding}; --encoding overrules that")
     csv.field_size_limit(max(csv.field_size_limit(), 1 << 24))
     table = _Table(source, _header(source, settings), settings, summary)
     return entries(table.records(summary), table.convert)
-
-
-def _code_page(source: Source) -> str | None:
-    """That of Russian or English Excel, if just one of them fits. None for UTF-8, even with some damaged lines."""
-    with source.binary() as stream:
-        sample = telling_lines(iter(lambda: stream.readline(1 << 16), b""))
-    if is_utf8(sample):
-        return None
-    fitting = fitting_code_pages(sample, ["windows-1251", "windows-1252"])
-    if len(fitting) == 1:
-        return fitting[0]
-    from charset_normalizer import from_bytes
-
-    # On a short file the library's first choice is often wrong, so it only advises.
-    likely = fitting or [match.encoding for match in from_bytes(sample)][:3]
-    advice = f": perhaps {' or '.join(likely)}" if likely else ""
-    raise UnreadableFileError(
-        f"{source.name} is not UTF-8, and its encoding is unclear{advice}",
-        "Name it with --encoding, or save the file as UTF-8.",
-    )
 
 
 @dataclass(frozen=True)
@@ -155,7 +138,7 @@ class _Table:
                     continue
                 if re.search("[\udc80-\udcff]", "".join(row)):
                     hint = "Save the file as UTF-8, or name its encoding with --encoding."
-                    yield rows.line_num, place, InvalidInputError(f"not {self._source.encoding or 'UTF-8'}", hint)
+                    yield rows.line_num, place, InvalidInputError(f"not {self._source.encoding}", hint)
                 else:
                     yield rows.line_num, place, row
 
