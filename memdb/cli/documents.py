@@ -1,6 +1,5 @@
 """`memdb documents`: files, folders and URLs, as passages."""
 
-import logging
 import sys
 from collections import Counter
 from typing import Annotated, Any, cast
@@ -9,7 +8,7 @@ import typer
 
 import memdb
 from memdb.cli.options import AsOf, Json, K, MaxEventId, Reason, ScopeName, Url, parsed_json
-from memdb.cli.output import say, side_console, styled, to_json
+from memdb.cli.output import note, say, to_json
 from memdb.results import Indexed
 from memdb.results.display import moment, printable
 
@@ -35,7 +34,6 @@ def index(
     as_json: Json = False,
 ) -> None:
     """Index documents, or bring them up to date. Only what changed is embedded."""
-    logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # Its remarks name no file, and a failure is reported anyway.
     results: list[Indexed] = []
     with memdb.connect(url) as db:
         for source in sources:
@@ -79,7 +77,7 @@ def list_(
     for document in documents:
         say((moment(document.valid_from), "cyan"), f"  {document.source}", (f"  passages: {document.passages}", "dim"))
     if not documents:
-        _note("no documents")
+        note("no documents")
 
 
 @app.command()
@@ -110,7 +108,7 @@ def search(
             say(f"    {line.expandtabs(4)}")
         say()
     if not hits:
-        _note("no passage matches")
+        note("no passage matches")
 
 
 @app.command()
@@ -133,7 +131,7 @@ def read(
     else:
         sys.stdout.buffer.write(document.text.encode())
     if not document.is_whole:
-        _note("some of its passages have been retracted, forgotten or erased; index it again to restore them")
+        note("some of its passages have been retracted, forgotten or erased; index it again to restore them")
 
 
 @app.command()
@@ -166,7 +164,7 @@ def match(
     for line in lines:
         say((f"{line.source}:{line.line}:", "magenta"), line.text.expandtabs(4))
     if not lines:
-        _note("no line matches")
+        note("no line matches")
 
 
 @app.command()
@@ -202,7 +200,3 @@ def _show_indexed(result: Indexed) -> None:
     say(
         (f"{result.outcome:<10}", COLOURS.get(result.outcome, "green")), result.source, (f"  {'; '.join(notes)}", "dim")
     )
-
-
-def _note(message: str) -> None:
-    side_console.print(styled((message, "yellow")), soft_wrap=True)

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 import typer
 
 import memdb
+from memdb._references import ambiguity, id_in, marked_key
 from memdb.cli.options import AsOf, At, Json, MaxEventId, ScopeName, Url
-from memdb.cli.output import console, say, styled, to_json
+from memdb.cli.output import console, note, say, styled, to_json
 from memdb.results import Card, Link
 from memdb.results.display import printable, shortened
 
-Fact = Annotated[str, typer.Argument(help="A card's id, or a fact's key that is not all digits.")]
+Fact = Annotated[str, typer.Argument(help="A card's id, or a fact's key. If it could be both, write key:2024.")]
 
 
 def link(
@@ -78,21 +79,30 @@ def graph(
 
 
 def card_id(memory: memdb.Scope, fact: str) -> int:
-    if isinstance(named := id_or_key(fact), int):
+    if isinstance(named := id_or_key(memory, fact), int):
         return named
     if card := memory.get(named):
         return card.id
     raise memdb.NotFoundError(f"no card holds under the key {fact!r}", "Give a key that holds, or a card's id.")
 
 
-def id_or_key(fact: str) -> int | str:
-    return int(fact.removeprefix("#")) if fact.removeprefix("#").isdecimal() else fact
+def id_or_key(memory: memdb.Scope, fact: str) -> int | str:
+    if key := marked_key(fact):
+        return fact if memory.get(fact) else key
+    if (number := id_in(fact)) is None:
+        return fact
+    if memory.get(fact):
+        events = memory.changes(max(number - 1, 0), max_events=1)
+        if (number, "card") not in [(event.id, event.type) for event in events]:
+            return fact
+        note(ambiguity(fact))
+    return number
 
 
-def parsed_link(option: str) -> dict[str, Any]:
+def parsed_link(memory: memdb.Scope, option: str) -> dict[str, Any]:
     """`12`, `a/key` or `depends_on=a/key`."""
     type_, equals, fact = option.partition("=")
-    return {"to": id_or_key(fact), "type": type_} if equals else {"to": id_or_key(option)}
+    return {"to": id_or_key(memory, fact), "type": type_} if equals else {"to": id_or_key(memory, option)}
 
 
 def flowchart(roots: list[Card], links: list[Link]) -> str:

@@ -38,11 +38,11 @@ def mcp(
     import asyncio
 
     from memdb.mcp import transports
-    from memdb.mcp.link import Link
+    from memdb.mcp.connection import ScopeConnection
     from memdb.mcp.server import build
 
     allowed = memdb.AllowList(folders=allow_folder or [], hosts=allow_host or [])
-    server = build(Link(url, scope, embedder_from("default"), sleep), allowed)
+    server = build(ScopeConnection(url, scope, embedder_from("default"), sleep), allowed)
     if not http:
         asyncio.run(transports.serve_stdio(server))
         return

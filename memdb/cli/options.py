@@ -47,5 +47,7 @@ def judge_from(settings: list[str] | None) -> Panel | None:
 def parsed_json(option: str, text: str | None) -> Any:
     try:
         return None if text is None else json.loads(text)
+    except RecursionError:
+        raise typer.BadParameter("it is nested too deeply", param_hint=option) from None
     except ValueError as error:
         raise typer.BadParameter(f"not JSON: {error}", param_hint=option) from None

@@ -28,6 +28,10 @@ def say(*parts: str | tuple[str, str]) -> None:
     console.print(styled(*parts), soft_wrap=True)
 
 
+def note(message: str) -> None:
+    side_console.print(styled((message, "yellow")), soft_wrap=True)
+
+
 def to_json(data: Any) -> str:
     def plain(value: Any) -> Any:
         if isinstance(value, datetime):

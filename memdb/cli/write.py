@@ -45,7 +45,7 @@ def remember(
             metadata=parsed_json("--metadata", metadata),
             importance=importance,
             thread=thread,
-            links=[parsed_link(option) for option in link] if link else None,
+            links=[parsed_link(db.scope(scope), option) for option in link] if link else None,
             idempotency_key=idempotency_key,
             expected_id=expected_id,
             find_similar=find_similar,

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from memdb import AllowList, AsyncScope, Card, InvalidInputError, NotFoundError
-from memdb.mcp.tool import NOTE_TOKENS, Budget, Id, IdOrKey, Tool, element, fitted, memories
+from memdb.mcp.tool import NOTE_TOKENS, Budget, Id, IdOrKey, Tool, element, fitted, id_or_key, memories
 from memdb.results.context import estimated_tokens
 from memdb.results.display import shortened
 
@@ -32,17 +32,20 @@ class Memorize(Tool):
         held = None if self.key is None else await mem.get(self.key)
         _refuse_passage(held)
         is_still_a_goal = held and held.kind == "goal" and "kind" not in self.model_fields_set
-        achieves = [] if self.achieves is None else [{"to": self.achieves, "type": "achieves"}]
+        notes: list[str] = []
+        links: list[Any] = [await id_or_key(mem, reference, notes) for reference in self.related_to]
+        if self.achieves is not None:
+            links.append({"to": await id_or_key(mem, self.achieves, notes), "type": "achieves"})
         card = await mem.remember(
             self.text,
             key=self.key,
             valid_from=self.date,
             kind="goal" if is_still_a_goal else self.kind,
             importance=self.importance,
-            links=[*self.related_to, *achieves],
+            links=links,
             find_similar=True,
         )
-        answer = [f"{'Already saved' if card.outcome == 'unchanged' else 'Saved'} as id {card.id}."]
+        answer = [f"{'Already saved' if card.outcome == 'unchanged' else 'Saved'} as id {card.id}.", *notes]
         if card.key is not None and (current := await mem.get(card.key)) != card:
             answer += ["By its date it is not the current version."]
             answer += ["This is:", memories([current])] if current else []
@@ -135,12 +138,14 @@ class Consolidate(Tool):
         self._require_one_of("goal", "ids", "sleep")
         if self.sleep:
             return await self._sleep(mem)
+        notes: list[str] = []
         if self.goal is None:
             insight = await mem.consolidate(self.ids, summary=self.summary)
         else:
-            goal = self.goal if isinstance(self.goal, int) else (await _by_key(mem, self.goal)).id
+            named = await id_or_key(mem, self.goal, notes)
+            goal = named if isinstance(named, int) else (await _by_key(mem, named)).id
             insight = await mem.consolidate(goal=goal, summary=self.summary)
-        return f"Folded ids {_listed(insight.sources)} into:\n{memories([insight])}"
+        return "\n".join([*notes, f"Folded ids {_listed(insight.sources)} into:", memories([insight])])
 
     async def _sleep(self, mem: AsyncScope) -> str:
         if self.summary is not None:

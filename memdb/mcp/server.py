@@ -13,9 +13,9 @@ from pydantic import ValidationError
 
 from memdb import AllowList, ConnectionFailedError, InvalidInputError, MemdbError, __version__
 from memdb._log import kind_of, log
+from memdb.mcp.connection import ScopeConnection
 from memdb.mcp.facts import Consolidate, Forget, Memorize, Remember
 from memdb.mcp.knowledge import Knowledge
-from memdb.mcp.link import Link
 from memdb.mcp.tool import Tool
 from memdb.results.display import printable, shortened
 
@@ -28,17 +28,17 @@ INSTRUCTIONS = (
 )
 
 
-def build(link: Link, allowed: AllowList) -> Server[None]:
+def build(connection: ScopeConnection, allowed: AllowList) -> Server[None]:
     @asynccontextmanager
     async def lifespan(_: Server[None]) -> AsyncIterator[None]:
-        warming = asyncio.create_task(link.warm_up())
+        warming = asyncio.create_task(connection.warm_up())
         try:
             yield
         finally:
             warming.cancel()
             with suppress(asyncio.CancelledError):
                 await warming
-            await link.close()
+            await connection.close()
 
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(name, tool) for name, tool in TOOLS.items()])
@@ -46,7 +46,7 @@ def build(link: Link, allowed: AllowList) -> Server[None]:
     async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             tool = _parsed(call.name, call.arguments or {})
-            return _result(await tool.run(await link.scope(), allowed))
+            return _result(await tool.run(await connection.scope(), allowed))
         except ConnectionFailedError as error:
             log.warning("%s: %s", call.name, error.message)
             return _failure("the memory's database cannot be reached", "Try again shortly. If it lasts, tell the user.")
@@ -87,19 +87,22 @@ def _described(name: str, tool: type[Tool]) -> types.Tool:
     schema = tool.model_json_schema()
     description = " ".join(schema.pop("description").split())
     return types.Tool(
-        name=name, description=description, input_schema=_lean(schema), annotations=types.ToolAnnotations(**tool.hints)
+        name=name,
+        description=description,
+        input_schema=_compact(schema),
+        annotations=types.ToolAnnotations(**tool.hints),
     )
 
 
-def _lean(schema: Any) -> Any:
+def _compact(schema: Any) -> Any:
     """Without titles, nulls and empty defaults, which cost tokens in every conversation and tell the model nothing."""
     if not isinstance(schema, dict):
         return schema
-    lean = {name: _lean(part) for name, part in schema.items() if name not in ("title", "anyOf")}
-    if not lean.get("default", True):
-        del lean["default"]
-    choices = [_lean(choice) for choice in schema.get("anyOf", []) if choice != {"type": "null"}]
-    return lean | ({"anyOf": choices} if len(choices) > 1 else choices[0] if choices else {})
+    compact = {name: _compact(part) for name, part in schema.items() if name not in ("title", "anyOf")}
+    if not compact.get("default", True):
+        del compact["default"]
+    choices = [_compact(choice) for choice in schema.get("anyOf", []) if choice != {"type": "null"}]
+    return compact | ({"anyOf": choices} if len(choices) > 1 else choices[0] if choices else {})
 
 
 def _failure(message: str, hint: str | None) -> types.CallToolResult:

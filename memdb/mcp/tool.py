@@ -4,9 +4,10 @@ import html
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, ClassVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from memdb import AllowList, AsyncScope, Card, InvalidInputError
+from memdb._references import ambiguity, id_in, marked_key
 from memdb.results.context import estimated_tokens
 from memdb.results.display import moment, shortened
 
@@ -20,13 +21,8 @@ def _not_a_flag(value: object) -> object:
     return value
 
 
-def _id_if_digits(reference: int | str) -> int | str:
-    """Models copy an id with its quotes."""
-    return int(reference) if isinstance(reference, str) and reference.isdecimal() else reference
-
-
 Id = Annotated[int, BeforeValidator(_not_a_flag)]
-IdOrKey = Annotated[int | str, BeforeValidator(_not_a_flag), AfterValidator(_id_if_digits)]
+IdOrKey = Annotated[int | str, BeforeValidator(_not_a_flag)]
 Budget = Annotated[int, Field(ge=100, le=20000)]
 
 
@@ -48,6 +44,22 @@ class Tool(BaseModel):
     def _require_one_of(self, *names: str) -> None:
         if len(self.model_fields_set & set(names)) != 1:
             raise InvalidInputError(f"give exactly one of {', '.join(names)}")
+
+
+async def id_or_key(mem: AsyncScope, reference: int | str, notes: list[str]) -> int | str:
+    """Models copy an id with its quotes, so digits in a string may be either."""
+    if isinstance(reference, int):
+        return reference
+    if key := marked_key(reference):
+        return reference if await mem.get(reference) else key
+    if not reference.isdecimal() or (number := id_in(reference)) is None:
+        return reference
+    if await mem.get(reference):
+        events = await mem.changes(max(number - 1, 0), max_events=1)
+        if (number, "card") not in [(event.id, event.type) for event in events]:
+            return reference
+        notes.append(ambiguity(reference))
+    return number
 
 
 def element(tag: str, text: str = "", **attributes: object) -> str:

@@ -11,7 +11,7 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 
 import memdb
-from memdb.mcp.link import Link
+from memdb.mcp.connection import ScopeConnection
 from memdb.mcp.server import build
 from memdb.results.context import estimated_tokens
 from tests.documents.samples import paragraphs, site
@@ -39,7 +39,9 @@ def start(url):
     with start_blocking_portal() as portal, ExitStack() as stack:
 
         def start(embedder=None, **allowed):
-            server = build(Link(url, "acme", embedder or WordEmbedder(), sleep=False), memdb.AllowList(**allowed))
+            server = build(
+                ScopeConnection(url, "acme", embedder or WordEmbedder(), sleep=False), memdb.AllowList(**allowed)
+            )
             return Agent(portal, stack.enter_context(portal.wrap_async_context_manager(Client(server))))
 
         yield start
@@ -251,3 +253,19 @@ def test_it_outlives_the_database_and_its_own_failures(start, server, url, monke
         patch.setattr(memdb.AsyncScope, "recall", None)
         assert "memdb failed with TypeError" in agent("remember", query="tea", fails=True)
     assert agent("remember", query="Anna likes tea").count("Anna") == 1
+
+
+def test_a_key_of_digits_is_not_lost_to_the_ids(start, mem):
+    agent = start()
+    first = agent.saves("Alpha")
+    goal, twin = agent.saves("Bravo", key="2024", kind="goal"), agent.saves("Charlie", key=str(first))
+
+    def linked(text, reference):
+        return [link.card.id for link in mem.graph(agent.saves(text, related_to=[reference]), depth=1)]
+
+    assert linked("Delta", "2024") == [goal]
+    assert linked("Echo", f"key:{first}") == [twin]
+    assert linked("Foxtrot", str(first)) == linked("Golf", first) == [first]
+    assert f"write key:{first}" in agent("memorize", text="Hotel", related_to=[str(first)])
+    step = agent.saves("India", achieves="2024")
+    assert f"Folded ids {goal}, {step} into" in agent("consolidate", goal="2024")

@@ -14,7 +14,7 @@ from mcp.client.streamable_http import streamable_http_client
 
 import memdb
 from memdb.mcp import transports
-from memdb.mcp.link import Link
+from memdb.mcp.connection import ScopeConnection
 from memdb.mcp.server import build
 
 TOKEN = "a-token-for-the-tests"
@@ -65,7 +65,9 @@ def test_http_with_a_token(url, plain):
 @contextmanager
 def serving(url):
     with transports.listen("localhost", 0, None) as listener:
-        server = transports.http_server(build(Link(url, "acme", None, False), memdb.AllowList()), listener, None)
+        server = transports.http_server(
+            build(ScopeConnection(url, "acme", None, False), memdb.AllowList()), listener, None
+        )
         thread = threading.Thread(target=server.run, args=([listener],))
         address = f"http://{transports.authority(listener)}/mcp"
         thread.start()

@@ -1,4 +1,4 @@
-"""The server's hold on its one scope."""
+"""The server's connection to the one scope that it serves."""
 
 import asyncio
 
@@ -7,7 +7,7 @@ from memdb._log import log
 from memdb.embedders import Embedder
 
 
-class Link:
+class ScopeConnection:
     """Connects when needed, and anew once the database has gone away."""
 
     def __init__(self, url: str | None, scope: str, embedder: Embedder | None, sleep: bool) -> None:
@@ -16,11 +16,11 @@ class Link:
         self._embedder = embedder
         self._sleep = sleep
         self._database: memdb.AsyncDatabase | None = None
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def scope(self) -> memdb.AsyncScope:
         """Lost connections heal by themselves, but only connecting starts an embedded server that has stopped."""
-        async with self._turn:
+        async with self._lock:
             if self._database:
                 try:
                     await self._database.scope(self._scope).head()
