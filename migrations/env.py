@@ -7,7 +7,7 @@ from alembic import context
 from sqlalchemy import NullPool, create_engine
 
 from memdb.client.address import resolve_url
-from memdb.schema import install
+from memdb.schema import install, revision
 
 
 def migrate(**target: Any) -> None:
@@ -18,9 +18,13 @@ def migrate(**target: Any) -> None:
         if context.get_context().opts.get("destination_rev") is None:
             context.run_migrations()
             return
-        execute(install.preparation())
+        if not context.is_offline_mode():
+            execute(revision.install_step("lock"))
+        execute(install.preparation(context.get_context().get_current_revision()))
         context.run_migrations(execute=execute)
         execute(install.routines())
+        with context.get_context().autocommit_block():
+            execute(install.REBUILD)
 
 
 if context.is_offline_mode():

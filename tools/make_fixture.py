@@ -1,9 +1,10 @@
-"""Save a small store in today's format, with its answers, for every later release to open.
-
-Run it once for each release that has a new revision. A released fixture never changes.
+"""Mark the newest revision as released: save a small store in its format, with its answers, for every later release
+to open, and record digests of its sources, after which the tests demand a new revision for any change to sql/.
 """
 
+import argparse
 import gzip
+import hashlib
 import json
 import re
 import subprocess
@@ -15,7 +16,9 @@ import memdb
 from memdb.schema import revision
 from memdb.server import EmbeddedServer
 
-FOLDER = Path(__file__).parents[1] / "tests" / "data" / "stores"
+ROOT = Path(__file__).parents[1]
+FOLDER = ROOT / "tests" / "data" / "stores"
+RELEASED = FOLDER / "released.json"
 SCOPE = "акме"
 MOMENTS = [f"{year}-06-01" for year in range(2018, 2026)]
 
@@ -69,7 +72,31 @@ def answers(mem: memdb.Scope) -> Any:
     return json.loads(json.dumps(found, default=str))
 
 
+def released() -> dict[str, dict[str, str]]:
+    return dict(json.loads(RELEASED.read_text(encoding="utf-8")))
+
+
+def digests(root: Path, name: str) -> dict[str, str]:
+    """Of a checkout's sql/, and of one revision's own files."""
+    versions = root / "migrations" / "versions"
+    parts = {
+        "sql": [*root.glob("sql/*/*.sql")],
+        "revision": [*versions.glob(f"{name}_*.py"), *versions.glob(f"{name}/*.sql")],
+    }
+    found = {}
+    for part, files in parts.items():
+        texts = {file.relative_to(root).as_posix(): file.read_text(encoding="utf-8") for file in files}
+        found[part] = hashlib.sha256(json.dumps(texts, sort_keys=True).encode()).hexdigest()
+    return found
+
+
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument(
+        "--again", action="store_true", help="replace the record of a revision that has not shipped yet"
+    )
+    if not parser.parse_args().again and revision.HEAD in released():
+        parser.error(f"revision {revision.HEAD} is released already: add a new one, as docs/upgrading.md describes")
     with tempfile.TemporaryDirectory() as home:
         server = EmbeddedServer(home)
         try:
@@ -85,6 +112,8 @@ def main() -> None:
     portable = re.sub(rb"(?m)^\\(un)?restrict .*\n", b"", dump)
     (FOLDER / f"{revision.HEAD}.sql.gz").write_bytes(gzip.compress(portable, mtime=0))
     (FOLDER / f"{revision.HEAD}.json").write_text(json.dumps(expected, ensure_ascii=False) + "\n", encoding="utf-8")
+    record = released() | {revision.HEAD: digests(ROOT, revision.HEAD)}
+    RELEASED.write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

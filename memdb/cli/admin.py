@@ -29,6 +29,7 @@ def migrate(
         from memdb.schema import install
 
         print(f"begin;\nset local client_encoding = 'UTF8';\n{install.script(start, distribute)}\ncommit;")
+        print(install.REBUILD)
     elif start:
         raise typer.BadParameter("it needs --sql", param_hint="--from")
     else:

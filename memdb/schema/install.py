@@ -1,6 +1,7 @@
 """The SQL that installs or upgrades memdb: checks, then alembic's revisions, then every file in sql/."""
 
 import io
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -8,31 +9,48 @@ from alembic.runtime.migration import MigrationContext, MigrationStep
 from alembic.script import ScriptDirectory
 from sqlalchemy import text
 
-from memdb.schema.revision import install_step, refuse_newer, source_folder
+from memdb.schema import sources
+from memdb.schema.revision import HEAD, OLDEST_CLIENT, install_step, refuse_newer, source_folder
 
 VERSION_TABLE: dict[str, Any] = {"version_table_schema": "memdb"}
+
+# A revision executes this to have memdb.texts and memdb.postings made anew once the upgrade has committed.
+REQUEST_REBUILD = "set local memdb.rebuild_requested = on;"
+# Outside a transaction, this does so.
+REBUILD = "do $$ begin while memdb.rebuild() is not null loop commit; end loop; end $$;"
 
 
 def script(revision: str | None, distribute: bool = False) -> str:
     """All that takes a database from `revision` (None: no memdb yet) to this code's, to run in one transaction."""
     refuse_newer(revision)
-    spreading = [install_step("distribute")] if distribute else []
-    return "\n".join([preparation(), _revisions_after(revision), *spreading, routines()])
+    return "\n".join([preparation(revision), _revisions_after(revision), routines(distribute)])
 
 
-def preparation() -> str:
+def preparation(revision: str | None) -> str:
+    """What comes before alembic's revisions."""
+    settings = {
+        "from_revision": revision or "",
+        "to_revision": HEAD,
+        "oldest_client": OLDEST_CLIENT,
+        "headings": json.dumps(sources.headings(), indent=0),
+    }
     return "\n".join(
-        install_step(step) for step in ("lock", "extensions", "versions", "locale", "enter", "citus_before")
+        [
+            *(f"set local memdb.{name} = $setting${value}$setting$;" for name, value in settings.items()),
+            _steps("lock", "check_revision", "extensions", "versions", "locale", "enter", "drain", "citus_before"),
+        ]
     )
 
 
-def routines() -> str:
-    """Views come last. Functions do not depend on each other until they run."""
-    root = source_folder("sql")
-    files = [file for file in root.glob("*/*.sql") if file.parent.name != "install"]
-    files.sort(key=lambda file: (file.parent.name == "views", file))
-    sources = (f"-- {file.relative_to(root).as_posix()}\n{file.read_text(encoding='utf-8')}" for file in files)
-    return "\n".join([*sources, *map(install_step, ("privileges", "citus_after", "leave"))])
+def routines(distribute: bool = False) -> str:
+    """What comes after them."""
+    return "\n".join(
+        [
+            _steps(*["distribute"] * distribute, "citus_tables", "set_aside_functions"),
+            sources.definitions(),
+            _steps("retire_functions", "next_place", "privileges", "citus_after", "announce", "leave"),
+        ]
+    )
 
 
 def executor(context: MigrationContext) -> Callable[[str], None]:
@@ -45,6 +63,10 @@ def executor(context: MigrationContext) -> Callable[[str], None]:
             context.execute(text(sql.replace(":", r"\:")))
 
     return execute
+
+
+def _steps(*names: str) -> str:
+    return "\n".join(map(install_step, names))
 
 
 def _revisions_after(revision: str | None) -> str:

@@ -6,6 +6,8 @@ from memdb.errors import SchemaError
 
 REVISIONS = ("0001", "0002")
 HEAD = REVISIONS[-1]
+# This schema serves code whose own HEAD is this or later. The installer records it in memdb.schema_state.
+OLDEST_CLIENT = "0002"
 
 HAS_LEDGER = """
     select exists (

@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from memdb.schema.install import REQUEST_REBUILD
+
 revision = "0002"
 down_revision = "0001"
 
 
 def upgrade(execute: Callable[[str], None]) -> None:
-    for part in ("names",):
+    for part in ("names", "upgrades"):
         execute((Path(__file__).with_name(revision) / f"{part}.sql").read_text(encoding="utf-8"))
+    execute(REQUEST_REBUILD)

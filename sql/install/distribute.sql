@@ -1,4 +1,4 @@
--- Spreads the tables over a Citus cluster by scope, side by side, so that all of a scope is on one worker.
+-- Turns the store into a distributed one. citus_tables.sql then spreads the tables.
 do $$
 declare
     _table regclass;
@@ -30,15 +30,6 @@ begin
     -- It stays empty, but workers plan queries on it. With no primary key, it could not be copied to a new one.
     alter table memdb.grants replica identity full;
     perform create_reference_table('memdb.embedder'), create_reference_table('memdb.grants');
-    for _table in
-        select c.oid from pg_class c join pg_attribute a on a.attrelid = c.oid and a.attname = 'scope'
-        where c.relnamespace = 'memdb'::regnamespace and c.relkind = 'r' and c.relname <> 'grants'
-        order by c.relname <> 'events', c.relname
-    loop
-        perform create_distributed_table(
-            _table, 'scope', colocate_with => case when _table = 'memdb.events'::regclass then 'none' else 'memdb.events' end);
-        perform truncate_local_data_after_distributing_table(_table);
-    end loop;
     drop sequence memdb.event_ids;
 end
 $$;

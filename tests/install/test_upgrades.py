@@ -9,9 +9,10 @@ import psycopg
 import pytest
 
 import memdb
-from memdb.schema.revision import REVISIONS
+from memdb.schema import install
+from memdb.schema.revision import HEAD, REVISIONS
 from memdb.server import EmbeddedServer
-from tools.make_fixture import FOLDER, SCOPE, answers
+from tools.make_fixture import FOLDER, ROOT, SCOPE, answers, digests, released
 
 USERS_VIEW = """
     create view mine as
@@ -25,7 +26,7 @@ def schema_of(url):
 
 
 @pytest.mark.usefixtures("one_server")
-@pytest.mark.parametrize("revision", REVISIONS)
+@pytest.mark.parametrize("revision", released())
 def test_an_old_store_upgrades_under_a_users_view(server, revision):
     old, fresh = (server.create_database(extensions="public") for _ in range(2))
     dump = gzip.decompress((FOLDER / f"{revision}.sql.gz").read_bytes())
@@ -36,6 +37,7 @@ def test_an_old_store_upgrades_under_a_users_view(server, revision):
         connection.execute(USERS_VIEW)
         db = memdb.connect(connection, embedder=None)
         db.migrate(), reference.migrate()
+        connection.execute(install.REBUILD)
         assert schema_of(old) == schema_of(fresh)
         assert connection.execute("table mine").fetchall() == [("Иван работает директором",)]
 
@@ -43,3 +45,12 @@ def test_an_old_store_upgrades_under_a_users_view(server, revision):
         assert answers(mem) == json.loads((FOLDER / f"{revision}.json").read_text(encoding="utf-8"))
         assert mem.remember("Иван на пенсии", key="ivan/job", embedding=[1, 2, 3]).outcome == "superseded"
         assert db.verify().ok
+
+
+def test_what_is_released_changes_only_with_a_new_revision():
+    assert list(released()) in (list(REVISIONS), list(REVISIONS[:-1])), "only the newest revision may be unreleased"
+    for name, recorded in released().items():
+        found = digests(ROOT, name)
+        assert found["revision"] == recorded["revision"], f"revision {name} is released: undo the change to its files"
+        if name == HEAD:
+            assert found["sql"] == recorded["sql"], "sql/ has changed, so add a revision: see docs/upgrading.md"
