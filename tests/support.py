@@ -78,16 +78,18 @@ def blocked(observer, work):
 
 @contextmanager
 def endpoint(answer):
-    """A local HTTP server. `answer(body)` gives a status and a JSON reply; the requests are kept."""
+    """A local HTTP server. `answer(body)` gives a status, a JSON reply and maybe headers; the requests are kept."""
     requests = []
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append({"path": self.path, "authorization": self.headers["Authorization"], **body})
-            status, reply = answer(body)
+            keys = {header: self.headers[header] for header in ("authorization", "api-key")}
+            requests.append({"path": self.path, **keys, **body})
+            status, reply, *headers = answer(body)
             self.send_response(status)
-            self.send_header("Retry-After", "0")
+            for header, value in (headers[0] if headers else {"Retry-After": "0"}).items():
+                self.send_header(header, value)
             self.end_headers()
             self.wfile.write(json.dumps(reply).encode())
 

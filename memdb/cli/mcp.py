@@ -9,7 +9,7 @@ import typer
 
 import memdb
 from memdb.cli.options import ScopeName, Url
-from memdb.embedders import embedder_from
+from memdb.models.embedders import embedder_from
 
 
 def mcp(

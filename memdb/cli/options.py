@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 import typer
 
-from memdb.judges import ChatJudge, Judge, LocalJudge, Panel
 from memdb.models.endpoint import split_address
+from memdb.models.judges import ChatJudge, Judge, LocalJudge, Panel
 
 
 def scope_option(help: str) -> Any:

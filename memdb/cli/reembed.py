@@ -7,7 +7,7 @@ import typer
 import memdb
 from memdb.cli.options import Json, Url
 from memdb.cli.output import progress_bar, say, to_json
-from memdb.embedders import embedder_from
+from memdb.models.embedders import embedder_from
 
 
 def reembed(

@@ -7,8 +7,8 @@ from typing import Any
 from memdb.client.address import given_read_url
 from memdb.client.aio.database import AsyncDatabase
 from memdb.client.sync.database import Database
-from memdb.embedders import Embedder
-from memdb.summarizers import Summarizer
+from memdb.models.embedders import Embedder
+from memdb.models.summarizers import Summarizer
 
 
 def connect(

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sized
 from contextlib import contextmanager
 from typing import Any
 
-from memdb.embedders.protocol import Embedder, Vector
 from memdb.errors import InvalidVectorError, MemdbError, ModelError
+from memdb.models.embedders.protocol import Embedder, Vector
 
 
 def dimensions_of(embedder: Embedder) -> int:

@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any, Literal, TypedDict
 
 from memdb.client.arguments import Time, as_integer, as_number
-from memdb.embedders.protocol import Vector
 from memdb.errors import InvalidInputError
+from memdb.models.embedders.protocol import Vector
 
 Level = Literal["read", "write", "erase"]
 

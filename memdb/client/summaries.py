@@ -1,7 +1,7 @@
 """The call of a summariser, with its answer checked. It blocks, so the async API runs it in a thread."""
 
 from memdb.errors import MemdbError, ModelError
-from memdb.summarizers import Summarizer
+from memdb.models.summarizers import Summarizer
 
 
 def summary_by(summarizer: Summarizer, texts: list[str]) -> str:

@@ -4,7 +4,7 @@ import asyncio
 
 import memdb
 from memdb._log import log
-from memdb.embedders import Embedder
+from memdb.models.embedders import Embedder
 
 
 class ScopeConnection:

@@ -1,1 +1,5 @@
-"""How models run: BERT and XLM-R on CTranslate2 with no PyTorch, or anything behind an endpoint. Private."""
+"""Every model: `embedders`, `rerankers`, `judges` and `summarizers`.
+
+A model runs in this process (`runtime`) or behind a URL (`endpoint`, and `chat` on top of it). Users import these
+classes from `memdb`, or from `memdb.embedders` and its like.
+"""

@@ -7,7 +7,7 @@ from contextlib import closing
 from memdb._failures import located
 from memdb.client import drafts, embedding
 from memdb.client.sync.database import Database
-from memdb.embedders import Embedder
+from memdb.models.embedders import Embedder
 from memdb.transfer import readers
 from memdb.transfer.card_writer import CardWriter
 from memdb.transfer.event_writer import EventWriter

@@ -7,8 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import memdb
-from memdb.models.encoder import Encoder
-from memdb.models.source import ModelSource
+from memdb.models.runtime.encoder import Encoder
+from memdb.models.runtime.source import ModelSource
 from memdb.results.context import estimated_tokens
 from tests.support import ids, texts
 

@@ -8,8 +8,8 @@ from memdb.client.aio import limits
 from memdb.client.aio.store import AsyncStore
 from memdb.client.arguments import as_text
 from memdb.client.options import Pin
-from memdb.embedders.protocol import Vector
 from memdb.errors import ReadOnlyError
+from memdb.models.embedders.protocol import Vector
 from memdb.results import Card
 
 _CARDS = f"""

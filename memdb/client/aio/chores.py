@@ -21,7 +21,7 @@ from memdb.errors import (
     ReadOnlyError,
     SerializationError,
 )
-from memdb.summarizers import Summarizer
+from memdb.models.summarizers import Summarizer
 
 GATHER_SECONDS = 5.0
 LOOK_SECONDS = 300.0  # between asking whether a scope's sleep is due, or whether it has become writable

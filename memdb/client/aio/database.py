@@ -17,11 +17,11 @@ from memdb.client.aio.sources import AsyncOwnPoolSource, borrow, joins_transacti
 from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.arguments import as_items, as_text
 from memdb.client.options import Level, Pin, SearchOptions
-from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
+from memdb.models.embedders import Embedder, embedder_from
+from memdb.models.summarizers import Summarizer
 from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
 from memdb.schema import revision
-from memdb.summarizers import Summarizer
 
 
 class AsyncDatabase:

@@ -12,8 +12,8 @@ from memdb.client.aio.store import AsyncRunner, AsyncStore
 from memdb.client.aio.upkeep import require_own_transactions
 from memdb.client.arguments import as_number
 from memdb.client.statements import Statement
-from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError, LockTimeoutError
+from memdb.models.embedders import Embedder, embedder_from
 
 T = TypeVar("T")
 Progress = Callable[[int, int], object]

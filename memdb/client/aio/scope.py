@@ -15,10 +15,10 @@ from memdb.client.aio.tending import AsyncTending
 from memdb.client.arguments import CardId, Time, as_id, as_items, as_text, as_time
 from memdb.client.messages import message_as_card
 from memdb.client.options import Pin, SearchOptions
-from memdb.embedders.protocol import Vector
-from memdb.judges import Judge, Panel
-from memdb.judges.panel import as_panel
-from memdb.rerankers import Reranker
+from memdb.models.embedders.protocol import Vector
+from memdb.models.judges import Judge, Panel
+from memdb.models.judges.panel import as_panel
+from memdb.models.rerankers import Reranker
 from memdb.results import Card, Event, Hit, Recall, Remembered, Verdict, WhyNot
 
 PAGE = 1000

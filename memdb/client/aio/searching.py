@@ -10,9 +10,9 @@ from memdb.client.aio.store import AsyncStore
 from memdb.client.arguments import as_integer, as_text
 from memdb.client.options import Pin, SearchOptions, chosen_threshold
 from memdb.client.reranking import RERANK_DEPTH, reranked
-from memdb.judges import Judge, Panel
-from memdb.judges.panel import as_panel
-from memdb.rerankers import Reranker
+from memdb.models.judges import Judge, Panel
+from memdb.models.judges.panel import as_panel
+from memdb.models.rerankers import Reranker
 from memdb.results import Card, Hit, Link, Period, Recall, WhyNot
 
 DEFAULT_K = 10

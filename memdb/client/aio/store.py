@@ -19,8 +19,8 @@ from memdb.client.aio.runner import AsyncRunner as AsyncRunner
 from memdb.client.aio.sources import AsyncConnectionSource, AsyncSource
 from memdb.client.options import Pin
 from memdb.client.statements import Statement
-from memdb.embedders import Embedder
 from memdb.errors import ConnectionFailedError
+from memdb.models.embedders import Embedder
 from memdb.schema import revision
 
 T = TypeVar("T")

@@ -9,8 +9,8 @@ from memdb.client.arguments import as_text
 from memdb.client.options import Pin
 from memdb.client.sync import limits
 from memdb.client.sync.store import Store
-from memdb.embedders.protocol import Vector
 from memdb.errors import ReadOnlyError
+from memdb.models.embedders.protocol import Vector
 from memdb.results import Card
 
 _CARDS = f"""

@@ -18,11 +18,11 @@ from memdb.client.sync.scope import Scope
 from memdb.client.sync.searching import search_arguments
 from memdb.client.sync.sources import OwnPoolSource, borrow, joins_transactions
 from memdb.client.sync.store import Runner, Store
-from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
+from memdb.models.embedders import Embedder, embedder_from
+from memdb.models.summarizers import Summarizer
 from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
 from memdb.schema import revision
-from memdb.summarizers import Summarizer
 
 
 class Database:

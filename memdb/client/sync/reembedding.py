@@ -13,8 +13,8 @@ from memdb.client.arguments import as_number
 from memdb.client.statements import Statement
 from memdb.client.sync.store import Runner, Store
 from memdb.client.sync.upkeep import require_own_transactions
-from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError, LockTimeoutError
+from memdb.models.embedders import Embedder, embedder_from
 
 T = TypeVar("T")
 Progress = Callable[[int, int], object]

@@ -16,10 +16,10 @@ from memdb.client.sync.documents import Documents
 from memdb.client.sync.searching import Search, search_arguments
 from memdb.client.sync.store import Store
 from memdb.client.sync.tending import Tending
-from memdb.embedders.protocol import Vector
-from memdb.judges import Judge, Panel
-from memdb.judges.panel import as_panel
-from memdb.rerankers import Reranker
+from memdb.models.embedders.protocol import Vector
+from memdb.models.judges import Judge, Panel
+from memdb.models.judges.panel import as_panel
+from memdb.models.rerankers import Reranker
 from memdb.results import Card, Event, Hit, Recall, Remembered, Verdict, WhyNot
 
 PAGE = 1000

@@ -11,9 +11,9 @@ from memdb.client.options import Pin, SearchOptions, chosen_threshold
 from memdb.client.reranking import RERANK_DEPTH, reranked
 from memdb.client.sync import limits
 from memdb.client.sync.store import Store
-from memdb.judges import Judge, Panel
-from memdb.judges.panel import as_panel
-from memdb.rerankers import Reranker
+from memdb.models.judges import Judge, Panel
+from memdb.models.judges.panel import as_panel
+from memdb.models.rerankers import Reranker
 from memdb.results import Card, Hit, Link, Period, Recall, WhyNot
 
 DEFAULT_K = 10

@@ -20,8 +20,8 @@ from memdb.client.sync import fate
 from memdb.client.sync.runner import BriefRunner
 from memdb.client.sync.runner import Runner as Runner
 from memdb.client.sync.sources import ConnectionSource, Source
-from memdb.embedders import Embedder
 from memdb.errors import ConnectionFailedError
+from memdb.models.embedders import Embedder
 from memdb.schema import revision
 
 T = TypeVar("T")

@@ -7,10 +7,10 @@ from typing import Any
 from memdb.client import bridge, statements, summaries
 from memdb.client.arguments import CardId, Time
 from memdb.client.sync.base import ScopeBase
-from memdb.embedders.protocol import Vector
 from memdb.errors import ConflictError, InvalidInputError
+from memdb.models.embedders.protocol import Vector
+from memdb.models.summarizers import Summarizer
 from memdb.results import Card, Cluster, Link, Status, Valence
-from memdb.summarizers import Summarizer
 
 
 class Tending(ScopeBase):

@@ -9,9 +9,8 @@ from ctranslate2.specs import common_spec
 from numpy.typing import NDArray
 from safetensors import deserialize
 
-from memdb.errors import ModelError
+from memdb.models.runtime.supported import ACTIVATIONS
 
-ACTIVATIONS = {"gelu": "GELU", "gelu_new": "GELUTanh", "gelu_pytorch_tanh": "GELUTanh", "relu": "RELU"}
 FLOATS = {"F16": "<f2", "F32": "<f4", "F64": "<f8"}
 
 # The two layers that turn a cross-encoder's first state into a score, as XLM-R and BERT name them.
@@ -19,12 +18,6 @@ HEADS = [("classifier.dense", "classifier.out_proj"), ("pooler.dense", "classifi
 
 
 def convert(weights_file: Path, config: dict[str, Any], target: Path) -> None:
-    family, positions = config.get("model_type"), config.get("position_embedding_type", "absolute")
-    if family not in ("bert", "xlm-roberta") or positions != "absolute" or config["hidden_act"] not in ACTIVATIONS:
-        raise ModelError(
-            f"a model of type {family!r} cannot run locally: only plain BERT and XLM-R can",
-            "Serve it behind an OpenAI-compatible endpoint, or pass an embedder object of your own.",
-        )
     weights = _read_weights(weights_file)
     model = specs.TransformerEncoderModelSpec(_encoder(weights, config))
     # The tokenizer hands over ids, so the vocabulary only has to be of the right size.

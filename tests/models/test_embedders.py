@@ -38,7 +38,7 @@ def test_a_folder_is_loaded_with_its_own_pooling_and_prefixes(tmp_path, monkeypa
     folder = shutil.copytree(
         snapshot_download(model, allow_patterns=["*.json", "model.safetensors"]), tmp_path / "mine"
     )
-    monkeypatch.setattr("memdb.models.source.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("memdb.models.runtime.source.cache_folder", lambda: tmp_path / "cache")
     (folder / "config_sentence_transformers.json").write_text('{"prompts": {"query": "query: "}}')
     [(query, expected)] = REFERENCE[model]["queries"].items()
     assert memdb.LocalEmbedder(folder).embed_query(query) @ expected > 0.998

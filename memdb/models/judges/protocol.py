@@ -1,9 +1,9 @@
 """What memdb needs of a judge."""
 
 from collections.abc import Iterable
-from typing import Literal, Protocol
+from typing import Literal, Protocol, get_args
 
-from memdb.errors import ModelError
+from memdb.errors import InvalidInputError
 
 # "question": which texts directly answer it? "criterion": which texts meet it?
 Task = Literal["question", "criterion"]
@@ -17,5 +17,6 @@ class Judge(Protocol):
         """The numbers, from 1, of the texts that pass."""
 
 
-class MalformedReplyError(ModelError):
-    """A judge replied with something other than a verdict. The panel asks again."""
+def check_task(task: object) -> None:
+    if not isinstance(task, str) or task not in get_args(Task):
+        raise InvalidInputError('task must be "question" or "criterion"')

@@ -1,7 +1,9 @@
 """A loaded model: text to tokens, and tokens to hidden states."""
 
+import ctypes
 import math
 import os
+import weakref
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -11,7 +13,7 @@ import numpy as np
 import tokenizers
 from numpy.typing import NDArray
 
-from memdb.models.source import ModelSource
+from memdb.models.runtime.source import ModelSource
 
 TOKENS_PER_BATCH = 1024
 
@@ -21,10 +23,13 @@ _EMPTY_PAIR = (("", ""),) if hasattr(tokenizers.Tokenizer, "compile") else ("", 
 class Encoder:
     def __init__(self, source: ModelSource) -> None:
         folder = source.converted()
-        with ThreadPoolExecutor(1) as aside:  # The tokenizer takes longer to load than the weights do.
-            tokenizer = aside.submit(_load_tokenizer, str(folder / "source" / "tokenizer.json"))
-            self._model = ctranslate2.Encoder(str(folder), intra_threads=min(4, _usable_cores()))
-        self._tokenizer = tokenizer.result()
+        # Aside, because the tokenizer takes as long to load, and because a thread that has used OpenMP cannot use it
+        # again after a fork.
+        with ThreadPoolExecutor(1) as aside:
+            model = aside.submit(ctranslate2.Encoder, str(folder), intra_threads=min(4, _usable_cores()))
+            self._tokenizer = _load_tokenizer(str(folder / "source" / "tokenizer.json"))
+        self._model = model.result()
+        _loaded.add(self)
         self.opening, self.closing = self._tokenizer.encode("").ids
         self.separator: list[int] = list(self._tokenizer.encode(*_EMPTY_PAIR).ids)[1:-1]
         config = source.describe("config.json")
@@ -54,6 +59,19 @@ class Encoder:
             output = self._model.forward_batch(tokens, token_type_ids=segments)
             for index, states in zip(batch, np.array(output.last_hidden_state), strict=True):
                 yield index, states[: len(sequences[index])]
+
+
+_loaded: weakref.WeakSet[Encoder] = weakref.WeakSet()
+
+
+def _never_free_inherited() -> None:
+    """Freeing a model waits for its threads, which a child lacks. Only a leaked reference outlasts Python's exit."""
+    for encoder in _loaded:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(encoder))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_never_free_inherited)
 
 
 def equal_parts(tokens: list[int], room: int) -> list[list[int]]:

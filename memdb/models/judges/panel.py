@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from itertools import islice
 
 from memdb.errors import InvalidInputError, MemdbError, ModelError
-from memdb.judges.protocol import Judge, MalformedReplyError, Task
+from memdb.models.arguments import as_integer, as_number
+from memdb.models.chat import MalformedReplyError
+from memdb.models.judges.protocol import Judge, Task
 from memdb.results import Card, Verdict
 
 
@@ -26,17 +28,15 @@ class Panel:
         doubt_below: float = 0.15,
         doubt_above: float = 0.8,
     ) -> None:
-        self._quorum = len(judges) // 2 + 1 if quorum is None else quorum
-        if not 1 <= self._quorum <= len(judges):
+        self._quorum = len(judges) // 2 + 1 if quorum is None else as_integer("quorum", quorum, least=1)
+        if self._quorum > len(judges):
             raise InvalidInputError(f"a quorum of {self._quorum} cannot be met by {len(judges)} judges")
-        if block_size < 1 or retries < 0:
-            raise InvalidInputError(f"block_size is {block_size} and retries {retries}", "The least are 1 and 0.")
         if not all(hasattr(judge, "select") and hasattr(judge, "name") for judge in judges):
             raise InvalidInputError("a judge needs `name` and `select`", "Pass a LocalJudge, a ChatJudge or the like.")
         self._judges = judges
-        self._block_size = block_size
-        self._retries = retries
-        self._doubt = (doubt_below, doubt_above)
+        self._block_size = as_integer("block_size", block_size, least=1)
+        self._retries = as_integer("retries", retries, least=0)
+        self._doubt = (as_number("doubt_below", doubt_below), as_number("doubt_above", doubt_above))
 
     def _doubts(self, evidence: float, threshold: float) -> bool:
         return threshold - self._doubt[0] <= evidence < threshold + self._doubt[1]

@@ -1,0 +1,1 @@
+"""BERT and XLM-R in this process, on CTranslate2 and without PyTorch."""
