@@ -6,7 +6,7 @@ import psycopg
 from alembic import context
 from sqlalchemy import NullPool, create_engine
 
-from memdb.client.address import resolve_url
+from memdb.client.connections.address import resolve_url
 from memdb.schema import install, revision
 
 

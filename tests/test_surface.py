@@ -13,7 +13,7 @@ import re
 from typer.main import get_command
 
 from memdb.cli.app import build
-from memdb.client.options import SearchOptions
+from memdb.client.searching.options import SearchOptions
 from memdb.mcp.server import TOOLS
 from tests.support import ROOT
 from tools.generate_commands import leaves

@@ -1,4 +1,4 @@
-"""Generate memdb/client/sync from memdb/client/aio. With --check, only fail if it is out of date."""
+"""Generate each sync folder in memdb/client from the aio beside it. With --check, only fail if it is out of date."""
 
 import re
 import subprocess
@@ -9,6 +9,10 @@ from pathlib import Path
 import unasync
 
 CLIENT = Path(__file__).parents[1] / "memdb" / "client"
+
+
+def target_of(source: Path) -> Path:
+    return source.parent.with_name("sync") / source.name
 
 
 def generated(source: Path) -> str:
@@ -22,14 +26,14 @@ def generated(source: Path) -> str:
     text = re.sub(r"Awaitable\[(\w+(\[\w+\])?)\]", r"\1", text)
     text = f"# Generated from ../aio/{source.name} by `make generate`. Do not edit.\n{text}"
     for command in (["check", "--fix-only", "--quiet"], ["format"]):
-        ruff = [sys.executable, "-m", "ruff", *command, "--stdin-filename", str(CLIENT / "sync" / source.name)]
+        ruff = [sys.executable, "-m", "ruff", *command, "--stdin-filename", str(target_of(source))]
         text = subprocess.run(ruff, input=text, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
     return text
 
 
 def main() -> None:
-    for source in sorted((CLIENT / "aio").glob("[!_]*.py")):
-        target, text = CLIENT / "sync" / source.name, generated(source)
+    for source in sorted(CLIENT.glob("**/aio/[!_]*.py")):
+        target, text = target_of(source), generated(source)
         if "--check" not in sys.argv:
             target.write_text(text, encoding="utf-8")
         elif not target.exists() or target.read_text(encoding="utf-8") != text:

@@ -12,7 +12,7 @@ import memdb
 from memdb.cli.options import Json, Url
 from memdb.cli.output import progress_bar, say, to_json
 from memdb.client import statements
-from memdb.client.address import given_url
+from memdb.client.connections.address import given_url
 from memdb.schema import revision
 
 MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✕", "red")}
@@ -91,9 +91,7 @@ def embed(
 
 
 def embed_with_progress(db: memdb.Database, scope: str) -> int:
-    waiting = db._store.one(
-        statements.select("select count(*) from memdb._unembedded(:scope)", statements.first, scope=scope)
-    )
+    [waiting] = db._store.read(statements.request("lookup", "count_unembedded", scope=scope))
     with progress_bar() as progress:
         task = progress.add_task("Embedding", total=waiting)
         return db.scope(scope).embed(progress=lambda count: progress.advance(task, count))

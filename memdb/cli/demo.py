@@ -7,7 +7,8 @@ from contextlib import suppress
 import memdb
 from memdb.cli.options import Url
 from memdb.cli.output import console, say, show_history, show_recall, show_written
-from memdb.client.options import Pin
+from memdb.client.connections.sync.scoped import ScopedStore
+from memdb.client.pin import Pin
 
 JOBS = {
     "2019-03-01": "Иван работает инженером",
@@ -24,7 +25,7 @@ NOTES = [
 def demo(url: Url = None) -> None:
     """See in a minute what memdb does. It leaves nothing behind."""
     with memdb.connect(url) as db, suppress(_StoryOver), db.transaction() as rehearsal:
-        _tell(memdb.Scope(rehearsal._store, f"demo-{uuid.uuid4()}", Pin()))
+        _tell(memdb.Scope(ScopedStore(rehearsal._store, f"demo-{uuid.uuid4()}", Pin())))
         raise _StoryOver
     _chapter("Your turn")
     say('  memdb remember "Anna lives in Lisbon" --key anna/city')

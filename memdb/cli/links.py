@@ -67,7 +67,7 @@ def graph(
     with memdb.connect(url, embedder=None) as db:
         memory = db.scope(scope).pinned(max_event_id, as_of)
         links = memory.graph(card_id(memory, fact), depth=depth, types=type_, k=k)
-        roots = memory._cards(memory._reader(), [link.from_id for link in links[:1]])
+        roots = memory._scoped.cards(memory._scoped.reader(), [link.from_id for link in links[:1]])
     if as_json:
         print(to_json(links))
     elif mermaid:

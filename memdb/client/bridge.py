@@ -9,6 +9,8 @@ import weakref
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
+from memdb._process import current_process
+
 if TYPE_CHECKING:
     from psycopg_pool import AsyncConnectionPool, ConnectionPool
 
@@ -17,6 +19,8 @@ T = TypeVar("T")
 
 Lock = threading.RLock
 AsyncLock = asyncio.Lock
+Semaphore = threading.Semaphore
+AsyncSemaphore = asyncio.Semaphore
 
 alchemy_classes = [
     *(("sqlalchemy", name) for name in ("Engine", "Connection")),
@@ -39,11 +43,23 @@ async def async_blocking(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs
     return await asyncio.to_thread(work, *args, **kwargs)
 
 
+def acquire(semaphore: threading.Semaphore, timeout: float) -> bool:
+    return semaphore.acquire(timeout=timeout)
+
+
+async def async_acquire(semaphore: asyncio.Semaphore, timeout: float) -> bool:
+    try:
+        async with asyncio.timeout(timeout):
+            return await semaphore.acquire()
+    except TimeoutError:
+        return False
+
+
 class Job:
     """Work in the background, which does not keep the process alive. `at_exit` runs if the process ends first."""
 
     def __init__(self, work: Callable[[], None], at_exit: Callable[[], None] = lambda: None) -> None:
-        self._at_exit = lambda: at_exit()  # an object of its own, since unregistering goes by equality
+        self._at_exit = _in_this_process(at_exit)
         atexit.register(self._at_exit)
         self._thread = threading.Thread(target=self._run, args=(work,), name="memdb", daemon=True)
         self._thread.start()
@@ -90,8 +106,14 @@ async def async_driver_connection(connection: Any) -> Any:
 
 def close_with(owner: object, pool: "ConnectionPool[Any]") -> None:
     """A script that never closes its database should still exit at once and in silence."""
-    weakref.finalize(owner, pool.close)
+    weakref.finalize(owner, _in_this_process(pool.close))
 
 
 def async_close_with(owner: object, pool: "AsyncConnectionPool[Any]") -> None:
     """The pool's tasks end with their event loop."""
+
+
+def _in_this_process(cleanup: Callable[[], object]) -> Callable[[], object]:
+    """A forked child inherits the handlers that run at exit, but what they clean up is its parent's."""
+    process = current_process()
+    return lambda: current_process() is process and cleanup()

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Generator
 from functools import partial
 from typing import Any
 
-from memdb.client.address import given_read_url
 from memdb.client.aio.database import AsyncDatabase
+from memdb.client.connections.address import given_read_url
 from memdb.client.sync.database import Database
 from memdb.models.embedders import Embedder
 from memdb.models.summarizers import Summarizer

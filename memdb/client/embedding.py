@@ -1,11 +1,16 @@
 """Calls of an embedder, with its answers checked. They block, so the async API runs them in a thread."""
 
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from memdb.client.arguments import as_vector
+from memdb.embedders.protocol import Embedder
 from memdb.errors import InvalidVectorError, MemdbError, ModelError
 from memdb.models.embedders.protocol import Embedder, Vector
+
+if TYPE_CHECKING:
+    import pgvector
 
 
 def dimensions_of(embedder: Embedder) -> int:
@@ -13,7 +18,7 @@ def dimensions_of(embedder: Embedder) -> int:
         return embedder.dimensions
 
 
-def document_vectors(embedder: Embedder, texts: list[str], given: list[Any]) -> list[Vector]:
+def document_vectors(embedder: Embedder, texts: list[str], given: list[Any]) -> list["pgvector.Vector"]:
     """A vector for each text: the one given, else the embedder's."""
     wanted = list(dict.fromkeys(text for text, vector in zip(texts, given, strict=True) if vector is None))
     with _blamed_on(embedder):
@@ -26,19 +31,20 @@ def document_vectors(embedder: Embedder, texts: list[str], given: list[Any]) -> 
     ]
 
 
-def query_vector(embedder: Embedder, query: str, given: "Vector | None") -> Vector:
+def query_vector(embedder: Embedder, query: str, given: object) -> "pgvector.Vector":
     with _blamed_on(embedder):
         return _sized(embedder, embedder.embed_query(query) if given is None else given)
 
 
-def _sized(embedder: Embedder, vector: Vector) -> Vector:
-    size, expected = len(vector) if isinstance(vector, Sized) else 0, dimensions_of(embedder)
+def _sized(embedder: Embedder, vector: object) -> "pgvector.Vector":
+    checked = as_vector("embedding", vector)
+    size, expected = checked.dimensions(), dimensions_of(embedder)
     if size != expected:
         raise InvalidVectorError(
             f"the embedding has {size} dimensions, but {embedder.name} has {expected}",
             "To pass vectors of another model, connect with embedder=None.",
         )
-    return vector
+    return checked
 
 
 @contextmanager

@@ -1,16 +1,20 @@
-"""The SQL that the client sends, and how its rows become results. No I/O."""
+"""The SQL that the client sends, and how its rows become results. No I/O.
+
+A client has to work with the next release's schema. So it calls only public functions and those in sql/client, passes
+arguments by name, and names each column that it reads.
+"""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from functools import cache
-from typing import Any, Generic, TypeVar, cast
+from typing import Any, Generic, Literal, TypeVar, cast
 
-from memdb.client.arguments import TYPES, converted
+from memdb.client.arguments import TYPES, converted, json_object
 from memdb.results import Card, Link
 
 T = TypeVar("T")
-Row = Sequence[Any]
+Row = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -18,21 +22,23 @@ class Statement(Generic[T]):
     sql: str
     parameters: Mapping[str, Any] | None
     read: Callable[[Row], T]
+    scope: str | None = None  # As a write, it waits for this scope's lock.
 
 
 def script(sql: str) -> Statement[Any]:
     """SQL that is sent as it stands, and may hold several statements."""
-    return Statement(sql, None, first)
+    return Statement(sql, None, only_value)
 
 
 def select(sql: str, read: Callable[[Row], T], /, **arguments: object) -> Statement[T]:
     """A query in which `:name` stands for an argument."""
-    return Statement(_typed(sql), converted(arguments), read)
+    parameters = converted(arguments)
+    return Statement(_typed(sql), parameters, read, parameters.get("scope"))
 
 
 def scalar(function: str, /, **arguments: object) -> Statement[Any]:
     """A call of a function in schema memdb."""
-    return select(f"select {call(function, arguments)}", first, **arguments)
+    return select(f"select {call(function, arguments)}", only_value, **arguments)
 
 
 def rows(result: type[T], function: str, /, **arguments: object) -> Statement[T]:
@@ -42,29 +48,45 @@ def rows(result: type[T], function: str, /, **arguments: object) -> Statement[T]
     )
 
 
+def request(
+    concern: Literal["lookup", "tend", "maintain", "reembed"],
+    name: str,
+    /,
+    embeddings: object = None,
+    **arguments: object,
+) -> Statement[Any]:
+    """One of the requests that `memdb._client_<concern>` serves. Each row of its answer is a JSON value."""
+    given = converted(arguments)
+    packed = converted({"request": name, "arguments": json_object(given), "embeddings": embeddings})
+    return Statement(_typed(f"select {call(f'_client_{concern}', packed)}"), packed, only_value, given.get("scope"))
+
+
 def links(**arguments: object) -> Statement[Link]:
     """A call of `memdb.graph`, each of whose rows holds a card."""
-    own = _field_names(Link)[:-1]
-    sql = f"select {', '.join(own)}, {columns(Card, '(card)')} from {call('graph', arguments)}"
-    return select(sql, lambda row: reader(Link)([*row[: len(own)], reader(Card)(row[len(own) :])]), **arguments)
+    own = [name for name in _field_names(Link) if name != "card"]
+    sql = f"select {', '.join(own)}, {columns(Card, 'card')} from {call('graph', arguments)} r"
+    return select(sql, lambda row: reader(Link)({**row, "card": reader(Card, "card")(row)}), **arguments)
 
 
-def first(row: Row) -> Any:
-    return row[0]
+def only_value(row: Row) -> Any:
+    return next(iter(row.values()), None)
 
 
 @cache
-def columns(result: type, of: str = "r") -> str:
-    return ", ".join(f"{of}.{name}" for name in _field_names(result))
+def columns(result: type, inside: str | None = None, row: str = "r") -> str:
+    """The columns of a row that a dataclass needs, or the attributes `inside` one of its composite columns."""
+    names = _field_names(result)
+    return ", ".join(f'({row}.{inside}).{name} as "{inside}.{name}"' if inside else f"{row}.{name}" for name in names)
 
 
-def reader(result: type[T]) -> Callable[[Row], T]:
-    names = _field_names(cast(type, result))
+def reader(result: type[T], inside: str | None = None) -> Callable[[Row], T]:
+    """Reads what `columns` selects."""
+    names, labels = _field_names(cast(type, result)), _labels(cast(type, result), inside)
 
     def read(row: Row) -> T:
         # As pickle does it. A frozen dataclass's __init__ takes several times as long.
         made = object.__new__(result)
-        vars(made).update(zip(names, row, strict=False))
+        vars(made).update(zip(names, map(row.__getitem__, labels), strict=True))
         return made
 
     return read
@@ -78,9 +100,14 @@ def call(function: str, arguments: Mapping[str, object]) -> str:
 
 @cache
 def _typed(sql: str) -> str:
-    return re.sub(r"(?<!:):([a-z_]+)", lambda name: f"%({name[1]})s::{TYPES[name[1]]}", sql)
+    return re.sub(r"(?<!:):([a-z_]+)", lambda name: f"%({name[1]})s::{TYPES[name[1]]}".removesuffix("::"), sql)
 
 
 @cache
 def _field_names(result: type) -> tuple[str, ...]:
     return tuple(field.name for field in fields(result))
+
+
+@cache
+def _labels(result: type, inside: str | None) -> tuple[str, ...]:
+    return tuple(f"{inside}.{name}" if inside else name for name in _field_names(result))

@@ -5,7 +5,7 @@ from typing import Any
 
 from memdb._failures import located
 from memdb.client.arguments import as_items, as_time
-from memdb.client.sync import preflight
+from memdb.client.operations.sync import preflight
 from memdb.client.sync.scope import Scope
 from memdb.errors import InvalidInputError, NotFoundError
 from memdb.evaluation.questions import Question
@@ -20,7 +20,7 @@ def evaluate(
     questions = as_items("questions", questions)
     if not questions or not all(isinstance(question, Question) for question in questions):
         raise InvalidInputError("there are no questions", "Pass Question objects, such as read_questions returns.")
-    preflight.all_checks(scope._store, strict=True)
+    preflight.all_checks(scope._scoped.store, strict=True)
     frozen = scope.pinned()
     _check_labels(frozen, questions)
     outcomes = []
@@ -29,7 +29,7 @@ def evaluate(
             outcomes.append(_ask(frozen, question, options))
         if progress:
             progress(1)
-    now = options.get("now") or frozen._pin.now
+    now = options.get("now") or frozen._scoped.pin.now
     return Report(outcomes, frozen.max_event_id, now and as_time("now", now))
 
 

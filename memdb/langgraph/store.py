@@ -26,8 +26,7 @@ from langgraph.store.base import (
 import memdb
 from memdb.client import embedding, statements
 from memdb.client.arguments import Time, as_integer, as_text, as_time
-from memdb.client.sync.scope import LONGEST_QUERY
-from memdb.client.sync.searching import DEPTH
+from memdb.client.searching.sync.search import DEPTH, LONGEST_QUERY
 from memdb.langgraph import filters, items
 from memdb.langgraph.embeddings import IndexEmbedder
 
@@ -160,7 +159,7 @@ class MemdbStore(BaseStore):
         )
 
     def _hits(self, scopes: list[str], query: str, op: SearchOp, passes: filters.Test) -> list[memdb.Hit]:
-        vector = embedding.query_vector(self.db.embedder, query, None) if self.db.embedder else None
+        vector = embedding.query_vector(self.db.embedder, query, None).to_numpy() if self.db.embedder else None
         labels = items.labels(op.filter or {})
         wanted = op.offset + op.limit
         # Pages within the first DEPTH come from one and the same ranking.
@@ -193,7 +192,11 @@ class MemdbStore(BaseStore):
     def _holds_items(self, namespace: Namespace) -> bool:
         scope = self.db.scope(".".join((self._root, *namespace)))
         clocks = {"as_of": self._as_of, "max_event_id": scope.max_event_id}
-        return bool(scope._reader().one(statements.select(_HOLDS_ITEMS, statements.first, scope=scope.name, **clocks)))
+        return bool(
+            scope._scoped.reader().one(
+                statements.select(_HOLDS_ITEMS, statements.only_value, scope=scope.name, **clocks)
+            )
+        )
 
     def _write(self, puts: list[PutOp]) -> None:
         if self._as_of:
@@ -242,7 +245,7 @@ class MemdbStore(BaseStore):
 
     def _now(self) -> datetime:
         """The server's clock, by which items expire."""
-        now: datetime = self.db._store.one(statements.select("select clock_timestamp()", statements.first))
+        now: datetime = self.db._store.one(statements.select("select clock_timestamp()", statements.only_value))
         return now
 
 

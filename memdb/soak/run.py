@@ -16,7 +16,7 @@ import psycopg
 
 import memdb
 from memdb._failures import translated
-from memdb.client.options import Pin
+from memdb.client.pin import Pin
 from memdb.server import EmbeddedServer
 from memdb.soak.audit import Report, audit, followed_ids
 from memdb.soak.diary import Diary

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar
 
 from memdb import errors
-from memdb.client.drafts import BATCH
+from memdb.client.writing.drafts import BATCH
 from memdb.transfer.records import Bad
 
 _LARGEST_BATCH = 16_000_000  # characters

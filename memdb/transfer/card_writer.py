@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memdb.client import drafts, statements
-from memdb.client.sync.store import Store
+from memdb.client import statements
+from memdb.client.connections.sync.store import Store
+from memdb.client.writing import drafts
 from memdb.errors import InvalidInputError, InvalidVectorError
 from memdb.results import Card
 from memdb.transfer.batches import Batches
@@ -16,6 +17,8 @@ from memdb.transfer.records import Bad, Entry, Summary
 
 _canonical = json.JSONEncoder(sort_keys=True, default=str).encode
 _UNSET: dict[str, Any] = {"kind": "fact", "tags": [], "metadata": {}, "importance": 0.5}
+# Whether or not they hold. An erased one has only its id and times.
+_CARDS_EVER = f"select {statements.columns(Card)} from memdb.cards r where r.scope = :scope and r.id = any (:card_ids)"
 _COMPARED = ("text", "key", "value", "valid_from", "valid_until", "kind", "tags", "metadata", "importance", "thread")
 
 
@@ -71,7 +74,11 @@ class CardWriter:
         if isinstance(card.get("links"), list):
             card["links"] = [self._link(link) for link in card["links"]]
         draft = drafts.draft(card)
-        if self.dimensions and (size := draft.embedding.count_of_numbers) not in (0, self.dimensions):
+        if (
+            self.dimensions
+            and draft.embedding is not None
+            and (size := draft.embedding.dimensions()) != self.dimensions
+        ):
             raise InvalidVectorError(
                 f"the embedding has {size} dimensions, but the embedder has {self.dimensions}",
                 "To bring vectors of another model, set MEMDB_EMBEDDER=none.",
@@ -106,10 +113,9 @@ class CardWriter:
 
     def _known(self, batch: Sequence[_Pending]) -> dict[str, tuple[str, int]]:
         """Those that are here already, even if a chat has been renamed since, or a number respelt."""
-        query = "select id, text from memdb._imported(:scope, :idempotency_keys)"
-        found = self.store.all(
-            statements.select(query, tuple, scope=self.scope, idempotency_keys=[c.once for c in batch])
-        )
+        keys = [card.once for card in batch]
+        receipts = self.store.all(statements.request("lookup", "imported", scope=self.scope, idempotency_keys=keys))
+        found = [(receipt["id"], receipt["text"]) for receipt in receipts]
         known = {
             card.once: (
                 "edited" if text and card.wording and not text.endswith(f": {card.wording}") else "unchanged",
@@ -121,7 +127,10 @@ class CardWriter:
         if rows := {card.once: card.exported for card in batch if card.exported}:
             ids = [row.memdb_id for row in rows.values()]
             held = {
-                c.id: c for c in self.store.all(statements.rows(Card, "_cards_ever", scope=self.scope, card_ids=ids))
+                c.id: c
+                for c in self.store.all(
+                    statements.select(_CARDS_EVER, statements.reader(Card), scope=self.scope, card_ids=ids)
+                )
             }
             for once, row in rows.items():
                 if (origin := held.get(row.memdb_id or 0)) and _is_unedited(row.card, origin):

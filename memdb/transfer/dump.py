@@ -28,9 +28,10 @@ def dump(database: Database, scope: str | None, vectors: bool = True) -> Iterato
 
 def _events(database: Database, scope: str, head: int, vectors: bool) -> Iterator[str]:
     store, after = database._store.reader([(scope, head)]), 0
-    query = "select id, line from memdb._export(:scope, :after, :max_event_id, :max_events, :vectors)"
     while after < head:
         arguments = {"scope": scope, "after": after, "max_event_id": head, "max_events": PAGE, "vectors": vectors}
-        page = store.all(statements.select(query, tuple, **arguments))
-        yield from (line for _, line in page if line)
-        after = page[-1][0]
+        page = store.all(
+            statements.select(f"select id, line from {statements.call('_client_export', arguments)}", dict, **arguments)
+        )
+        yield from (event["line"] for event in page if event["line"])
+        after = page[-1]["id"]

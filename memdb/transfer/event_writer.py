@@ -1,15 +1,19 @@
-"""The events of an export into a scope. The rules are in memdb._restore."""
+"""The events of an export into a scope. The rules are in memdb._client_restore."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from memdb.client import statements
-from memdb.client.sync.store import Store
+from memdb.client.connections.sync.store import Store
 from memdb.transfer.batches import Batches
 from memdb.transfer.ledger import Ledger
 from memdb.transfer.records import Bad, Exported, Summary
 
-_RESTORE = "select outcome, id from memdb._restore(:scope, :lines, :new_ids, :embedder)"
+_RESTORE = """
+    select outcome, id
+    from memdb._client_restore(scope => :scope, lines => :lines, new_ids => :new_ids, embedder => :embedder)
+"""
 _COUNTED_AS = {"card": "created", "retract": "tombstones", "forget": "tombstones", "link": "links", "unlink": "links"}
 
 
@@ -34,7 +38,12 @@ class EventWriter:
         new_ids = {str(file_id): new_id for file_id in mentioned if (new_id := self.ledger.new_id(file_id))}
         lines = f"[{','.join(event.line for event in batch)}]"
         restore = statements.select(
-            _RESTORE, tuple, scope=self.scope, lines=lines, new_ids=new_ids, embedder=self.embedder
+            _RESTORE,
+            itemgetter("outcome", "id"),
+            scope=self.scope,
+            lines=lines,
+            new_ids=new_ids,
+            embedder=self.embedder,
         )
         for event, (outcome, new_id) in zip(batch, self.store.all(restore), strict=True):
             name = outcome if outcome in ("unchanged", "erased") else _COUNTED_AS.get(outcome, "other events")

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
-from memdb.client import drafts
-from memdb.client.messages import message_as_card
+from memdb.client.writing import drafts
+from memdb.client.writing.messages import message_as_card
 from memdb.errors import InvalidInputError
 from memdb.transfer.dates import DateColumn
 from memdb.transfer.records import Bad, Entry, Record, Settings, Summary, UnreadableFileError, entries

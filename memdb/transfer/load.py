@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable
 from contextlib import closing
 
 from memdb._failures import located
-from memdb.client import drafts, embedding
+from memdb.client import embedding
 from memdb.client.sync.database import Database
-from memdb.models.embedders import Embedder
+from memdb.client.writing import drafts
+from memdb.embedders import Embedder
 from memdb.transfer import readers
 from memdb.transfer.card_writer import CardWriter
 from memdb.transfer.event_writer import EventWriter
@@ -71,10 +72,10 @@ def load(
                 writer.flush()
         if not dry_run:
             for name, count in written.items():
-                store.all(drafts.settle(name, count))
+                store.all(drafts.finish_deferred(name, count))
     return list(written)
 
 
 def _dimensions(model: Embedder | None) -> int | None:
     """A model that cannot run should fail before anything is written."""
-    return len(embedding.query_vector(model, "memdb", None)) if model else None
+    return embedding.query_vector(model, "memdb", None).dimensions() if model else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from memdb.client.messages import message_as_card
+from memdb.client.writing.messages import message_as_card
 from memdb.transfer.records import Entry, Summary
 
 # Part numbers are in the idempotency keys: another length would bring long turns in a second time.

@@ -49,3 +49,16 @@ begin
     where g.scope is not null and pg_has_role(memdb._caller(), g.role, 'usage');
 end
 $$;
+
+-- For what only the owner can do. VACUUM, for one, would skip another role's tables with a mere warning.
+create or replace function memdb._require_owner(action text) returns void
+language plpgsql stable as $$
+declare
+    _owner constant name := (select pg_get_userbyid(c.relowner) from pg_class c where c.oid = 'memdb.events'::regclass);
+begin
+    if not pg_has_role(_owner, 'usage') then
+        raise exception 'role % may not %', current_user, action
+            using errcode = 'MD011', hint = format('Connect as %s, who owns it.', _owner);
+    end if;
+end
+$$;

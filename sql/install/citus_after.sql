@@ -35,7 +35,7 @@ begin
 
         _call := format('memdb_worker.%I(%s) result', _function.name, array_to_string(_function.arguments, ', '));
         _first := format('memdb._before_delegating(scope, %L)', _function.level)
-            || case _function.name when '_restore' then ', memdb._adopt_for_all_workers(lines, embedder)' else '' end;
+            || case _function.name when '_client_restore' then ', memdb._adopt_for_all_workers(lines, embedder)' else '' end;
         execute replace(
             pg_get_functiondef(_function.oid), (select prosrc from pg_proc where oid = _function.oid),
             format('declare _row record; begin perform %s; %s; end', _first, case

@@ -13,6 +13,15 @@ begin
 end
 $$;
 
+-- The most characters that a text may have. A client asks before it spends a model's time on a long one.
+create or replace function memdb._longest(name text) returns integer
+language sql immutable as $$
+    select case name
+        when 'text' then 100000 when 'query' then 10000 when 'key' then 1024 when 'idempotency_key' then 1024
+        when 'kind' then 256 when 'thread' then 256
+    end
+$$;
+
 create or replace function memdb._check_scope(scope text) returns void
 language sql immutable as $$
     select memdb._check_text('scope', scope, 256, required => true)
@@ -20,7 +29,7 @@ $$;
 
 create or replace function memdb._check_key(key text) returns void
 language sql immutable as $$
-    select memdb._check_text('key', key, 1024, required => true)
+    select memdb._check_text('key', key, memdb._longest('key'), required => true)
 $$;
 
 -- The years that every driver can represent.
@@ -80,13 +89,12 @@ begin
 end
 $$;
 
--- A card's text and a query. A client asks about a long one before it spends a model's time on it.
 create or replace function memdb._check_statement(text text) returns void
 language sql immutable as $$
-    select memdb._check_text('text', case when text !~ '\S' then '' else text end, 100000, required => true)
+    select memdb._check_text('text', case when text !~ '\S' then '' else text end, memdb._longest('text'), required => true)
 $$;
 
 create or replace function memdb._check_query(query text) returns void
 language sql immutable as $$
-    select memdb._check_text('query', nullif(query, ''), 10000)
+    select memdb._check_text('query', nullif(query, ''), memdb._longest('query'))
 $$;

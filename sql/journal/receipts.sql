@@ -4,7 +4,7 @@ language plpgsql as $$
 declare
     _receipt memdb.receipts;
 begin
-    perform memdb._check_text('idempotency_key', idempotency_key, 1024);
+    perform memdb._check_text('idempotency_key', idempotency_key, memdb._longest('idempotency_key'));
     select * into _receipt from memdb.receipts r
     where r.scope = _replay.scope and r.key_hash = memdb._hash(idempotency_key);
 

@@ -1,30 +1,40 @@
-create or replace function memdb._check_search(
-    query text, embedding real[], k integer, channels text[], expand double precision, prefer_valence double precision,
-    embedder text
-) returns void
+-- A search's options with their defaults filled in, or an error that names what is wrong with its arguments.
+create or replace function memdb._checked_search(query text, embedding real[], options jsonb)
+returns memdb._search_options
 language plpgsql stable as $$
+declare
+    _asked memdb._search_options := jsonb_populate_record(null::memdb._search_options, options);
+    _known constant jsonb := to_jsonb(_asked);
+    _unknown constant text := (select min(name) from jsonb_object_keys(options) name where not _known ? name);
 begin
     perform memdb._check_query(query);
-    if coalesce(query, '') !~ '\S' and embedding is null then
+    if _unknown is not null then
+        raise exception 'search has no option %', quote_literal(_unknown) using errcode = 'MD001',
+            hint = format('Use %s.', (select string_agg(name, ', ' order by name) from jsonb_object_keys(_known) name));
+    elsif coalesce(query, '') !~ '\S' and embedding is null then
         raise exception 'query is empty'
             using errcode = 'MD001', hint = 'Pass words or an embedding. memdb.effective lists cards without either.';
-    elsif k not between 1 and 1000 then
-        raise exception 'k is %', k
+    elsif _asked.k not between 1 and 1000 then
+        raise exception 'k is %', _asked.k
             using errcode = 'MD001', hint = 'Ask for 1 to 1000 hits.';
-    elsif expand not between 0 and 1 then
-        raise exception 'expand is %', expand
+    elsif _asked.expand not between 0 and 1 then
+        raise exception 'expand is %', _asked.expand
             using errcode = 'MD001', hint = 'Pass the share of the best hits in the query''s vector, from 0 to 1.';
-    elsif prefer_valence not between 0 and 1 then
-        raise exception 'prefer_valence is %', prefer_valence
+    elsif _asked.prefer_valence not between 0 and 1 then
+        raise exception 'prefer_valence is %', _asked.prefer_valence
             using errcode = 'MD001', hint = 'Pass how much outcomes should count, from 0 to 1.';
-    elsif channels = '{}' or not channels <@ '{vector,text,substring}' then
-        raise exception 'channels is %', channels
+    elsif _asked.channels = '{}' or not _asked.channels <@ '{vector,text,substring}' then
+        raise exception 'channels is %', _asked.channels
             using errcode = 'MD001', hint = 'Choose one or more of vector, text and substring.';
-    elsif channels <@ '{vector}' and embedding is null then
+    elsif _asked.channels <@ '{vector}' and embedding is null then
         raise exception 'the vector channel is the only one chosen, and there is no embedding'
             using errcode = 'MD001', hint = 'Pass the query''s embedding, or use an embedder.';
     elsif embedding is not null then
-        perform memdb._check_embedder(embedder, cardinality(embedding));
+        perform memdb._check_embedder(_asked.embedder, cardinality(embedding));
     end if;
+    _asked.k := coalesce(_asked.k, 10);
+    _asked.channels := coalesce(_asked.channels, '{vector,text,substring}');
+    _asked.exact_scan := _asked.exact_scan is true;
+    return _asked;
 end
 $$;

@@ -4,13 +4,16 @@ create or replace function memdb.search(
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, exact_scan boolean default false,
     read_time boolean default true, now timestamptz default null, embedder text default null,
-    expand double precision default 0, prefer_valence double precision default 0
+    expand double precision default 0, prefer_valence double precision default 0, options jsonb default null
 ) returns setof memdb.hit
 language sql stable rows 10 as $$
+    -- These arguments are fixed. A new option comes through options, and so changes no signature.
     select hit.*
-    from memdb._recall(scope, query, embedding, k, as_of, max_event_id, channels, kinds, tags, metadata,
-                       since, before, exact_scan, read_time, now, embedder, expand, prefer_valence) found,
-         unnest(found.hits) hit
+    from memdb._search(scope, query, embedding, jsonb_build_object(
+        'k', k, 'as_of', as_of, 'max_event_id', max_event_id, 'channels', channels, 'kinds', kinds, 'tags', tags,
+        'metadata', metadata, 'since', since, 'before', before, 'exact_scan', exact_scan, 'read_time', read_time, 'now', now,
+        'embedder', embedder, 'expand', expand, 'prefer_valence', prefer_valence
+    ) || coalesce(options, '{}')) found, unnest(found.hits) hit
 $$;
 
 comment on function memdb.search is

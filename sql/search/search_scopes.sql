@@ -4,7 +4,7 @@ create or replace function memdb.search_scopes(
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
     since timestamptz default null, before timestamptz default null, exact_scan boolean default false,
     read_time boolean default true, now timestamptz default null, embedder text default null,
-    expand double precision default 0, prefer_valence double precision default 0
+    expand double precision default 0, prefer_valence double precision default 0, options jsonb default null
 ) returns setof memdb.hit
 language plpgsql stable rows 10 set search_path from current as $$
 begin
@@ -27,10 +27,10 @@ begin
             group by u.scope
         ) s,
         memdb.search(s.scope, query, embedding, k, as_of, s.pin, channels, kinds, tags, metadata,
-                     since, before, exact_scan, read_time, now, embedder, expand, prefer_valence) hit
+                     since, before, exact_scan, read_time, now, embedder, expand, prefer_valence, options) hit
     ) merged
     order by worth desc, (hit).score desc, place, (hit).id desc
-    limit coalesce(k, 10);
+    limit coalesce((options ->> 'k')::integer, k, 10);
 end
 $$;
 

@@ -15,14 +15,3 @@ begin
     order by given.place;
 end
 $$;
-
--- Those of these cards that exist, whether or not they hold. An erased one has only its id and times.
-create or replace function memdb._cards_ever(scope text, card_ids bigint[]) returns setof memdb.card
-language plpgsql stable security definer set search_path from current
-set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
-begin
-    perform memdb._clock(scope, null, null);
-    return query
-    select c.* from unnest(card_ids) wanted (id), memdb._card(scope, wanted.id) c where c.id is not null;
-end
-$$;

@@ -11,8 +11,8 @@ begin
 
     perform memdb._check_statement(card.text),
             case when card.key is not null then memdb._check_key(card.key) end,
-            memdb._check_text('kind', card.kind, 256),
-            memdb._check_text('thread', card.thread, 256),
+            memdb._check_text('kind', card.kind, memdb._longest('kind')),
+            memdb._check_text('thread', card.thread, memdb._longest('thread')),
             case when card.value is not null then memdb._check_json('value', card.value, 10000000) end,
             case when card.metadata <> '{}' then memdb._check_json('metadata', card.metadata, 1000000) end,
             case when card.tags <> '{}' then memdb._check_labels('tags', card.tags) end,

@@ -14,8 +14,8 @@ from psycopg.conninfo import make_conninfo
 from psycopg_pool import ConnectionPool
 
 import memdb
-from memdb.client import backlog
-from memdb.client.sync import replica
+from memdb.client.connections import replica_backlog as backlog
+from memdb.client.connections.sync import replica
 from memdb.server import EmbeddedServer
 from memdb.server.account import Account
 from tests.support import WordEmbedder, ids, texts, wait_until

@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from psycopg_pool import ConnectionPool
 
 import memdb
-from memdb.client.sync import fate, runner
+from memdb.client.connections.sync import commit_outcome, runner
 from tests.proxy import proxied
 from tests.support import WordEmbedder, texts, wait_until
 
@@ -69,7 +69,7 @@ def test_a_write_happens_once_and_answers_the_same_wherever_it_is_cut(far, proxy
 
 
 def test_a_read_is_repeated_but_not_for_ever(far, proxy, monkeypatch):
-    monkeypatch.setattr("memdb.client.sync.store.HEALING_PAUSES", (0, 0))
+    monkeypatch.setattr("memdb.client.connections.sync.store.HEALING_PAUSES", (0, 0))
     mem = far.scope("acme")
     mem.remember("tea")
     proxy.lose("reply", b"acme", times=2)
@@ -89,11 +89,11 @@ def test_a_commit_that_arrives_late_is_waited_for(far, proxy, sql):
 
 @pytest.mark.parametrize("pipelined", [True, False])
 def test_a_client_that_is_cut_off_before_its_commit_does_not_keep_the_lock(far, proxy, monkeypatch, pipelined):
-    mark = fate.MARK.sql.replace("20s", "300ms")
+    mark = commit_outcome.MARK.sql.replace("20s", "300ms")
     if not pipelined:  # as on an older server
         mark = mark.replace("170000", "990000")
-        monkeypatch.setattr(runner.BriefRunner, "suits", lambda connection: False)
-    monkeypatch.setattr(runner, "MARK", replace(fate.MARK, sql=mark))
+        monkeypatch.setattr(runner.PipelinedRunner, "suits", lambda connection: False)
+    monkeypatch.setattr(runner, "MARK", replace(commit_outcome.MARK, sql=mark))
     written = threading.Event()
     proxy.lose("delay", b"COMMIT", then=written.wait)  # The server sees neither a COMMIT nor a hang-up.
     card = far.scope("acme").remember("once")
@@ -145,8 +145,8 @@ def test_a_fate_that_cannot_be_learnt_is_called_unknown(far, proxy, plain, monke
         with pytest.raises(memdb.UnknownFateError, match=r"(?s)no other connection.*idempotency_key"):
             mem.remember("lent")
 
-    monkeypatch.setattr(fate, "PATIENCE_SECONDS", 0.1)
-    monkeypatch.setattr(far._store.source._pool, "timeout", 0.2)
+    monkeypatch.setattr(commit_outcome, "PATIENCE_SECONDS", 0.1)
+    monkeypatch.setattr(far._store.source._pools.get(), "timeout", 0.2)
     proxy.lose("reply", b"COMMIT", then=lambda: setattr(proxy, "refuses", True))
     with pytest.raises(memdb.UnknownFateError, match="connection failed"):
         far.scope("acme").remember("outage")
@@ -155,7 +155,7 @@ def test_a_fate_that_cannot_be_learnt_is_called_unknown(far, proxy, plain, monke
     monkeypatch.undo()
     with ThreadPoolExecutor(1) as pool:  # A call that is made during the outage waits for its end.
         waiting = pool.submit(far.scope("acme").head)
-        wait_until(lambda: far._store.source._pool.get_stats()["requests_waiting"])
+        wait_until(lambda: far._store.source._pools.get().get_stats()["requests_waiting"])
         proxy.refuses = False
         assert waiting.result() == plain.head()
 
@@ -164,15 +164,15 @@ def test_after_a_crash_a_transactions_id_is_not_believed(db, mem, sql, guest):
     db.grant_access(guest.role, "acme", "write")
     with sql.transaction():
         sql.execute("select memdb.remember('acme', 'kept')")
-        kept = fate.MARK.read(sql.execute(fate.MARK.sql).fetchone())
+        kept = commit_outcome.MARK.read(sql.execute(commit_outcome.MARK.sql).fetchone()._asdict())
     with sql.transaction(force_rollback=True):
         sql.execute("select memdb.remember('acme', 'lost')")
-        lost = fate.MARK.read(sql.execute(fate.MARK.sql).fetchone())
+        lost = commit_outcome.MARK.read(sql.execute(commit_outcome.MARK.sql).fetchone()._asdict())
     mem.remember("later")
 
     def after_a_crash(mark, **changes):
         with memdb.connect(guest.url, embedder=None) as tenant:
-            return fate.has_committed(mark._replace(era="0", **changes), tenant._store.read)
+            return commit_outcome.has_committed(mark._replace(era="0", **changes), tenant._store.read)
 
     assert after_a_crash(kept)
     assert not after_a_crash(lost, xid=kept.xid)  # Its id went to a transaction that committed,

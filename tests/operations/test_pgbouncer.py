@@ -103,7 +103,7 @@ def test_a_direct_connection_still_prepares(sql):
 
 
 def test_writes_happen_once_while_the_server_drops_the_pooler(server, url, pooled, monkeypatch):
-    monkeypatch.setattr("memdb.client.sync.store.HEALING_PAUSES", [0] * 20)
+    monkeypatch.setattr("memdb.client.connections.sync.store.HEALING_PAUSES", [0] * 20)
     name = conninfo_to_dict(url)["dbname"]
     drop = f"""
         select pg_sleep(random() * 0.02);

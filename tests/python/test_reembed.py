@@ -13,7 +13,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 import memdb
-from memdb.client.sync import reembedding
+from memdb.client.operations.sync import reembedding
 from memdb.server import EmbeddedServer
 from tests.support import WordEmbedder, blocked, endpoint, ids, texts, wait_until, work
 

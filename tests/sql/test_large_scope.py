@@ -245,7 +245,7 @@ def test_old_versions_are_found_among_facts_that_are_all_alike(server):
             for key, vector in enumerate(round_)
         )
         connection.execute(
-            "create or replace function memdb._hnsw_is_quicker(visibility memdb._visibility) returns boolean return true"
+            "create or replace function memdb._hnsw_is_quicker(visibility memdb._visibility) returns bool return true"
         )
         found = [mem.search("", embedding=vector, as_of="2001-06-01")[0].key for vector in vectors[1, :30]]
         assert found == [f"order {key}" for key in range(30)]

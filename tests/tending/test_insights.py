@@ -250,11 +250,11 @@ def test_background_sleep_runs_once_across_processes_and_blocks_nothing(db, mem,
         one.scope("acme").recall("backup")
         wait_until(lambda: calls)
         two.scope("acme").remember("written meanwhile")
-        wait_until(lambda: not two._chores._sleeper._job)
+        wait_until(lambda: not two._background._sleeper.get()._job)
         sql.execute("update memdb.passes set started_at = now() - interval '20 minutes'")
         assert "has not finished" in str(db.preflight())
         release.set()
-        wait_until(lambda: not one._chores._sleeper._job)
+        wait_until(lambda: not one._background._sleeper.get()._job)
     assert (len(calls), texts(insights(mem))) == (1, ["Backups finish"])
     assert "no pass has failed" in str(db.preflight())
 
@@ -263,7 +263,7 @@ def test_a_failed_pass_shows_in_doctor(db, mem, url):
     repeats(mem, "", "", "")
     with memdb.connect(url, embedder=WordEmbedder(), sleep=lambda texts: 1 / 0) as sleepy:
         assert sleepy.scope("acme").recall(NOTE)
-        wait_until(lambda: not sleepy._chores._sleeper._job)
+        wait_until(lambda: not sleepy._background._sleeper.get()._job)
     [check] = [check for check in db.preflight().checks if check.name == "sleep"]
     assert (check.status, "ZeroDivisionError" in check.detail) == ("warning", True)
 
@@ -284,12 +284,12 @@ def test_closing_in_the_middle_of_a_pass_is_no_failure(mem, url, sql, caplog, mo
         release.set()
 
     for api in ("sync", "aio"):
-        monkeypatch.setattr(f"memdb.client.{api}.chores.CLOSING_SECONDS", 0.01)
+        monkeypatch.setattr(f"memdb.client.tending.{api}.sleeper.CLOSING_SECONDS", 0.01)
     with memdb.connect(url, embedder=WordEmbedder(), sleep=slow) as sleepy:
         sleepy.scope("acme").recall("backup")
         assert begun.wait(60)
     release.set()
-    wait_until(lambda: not sleepy._chores._sleeper._job)
+    wait_until(lambda: not sleepy._background._sleeper.get()._job)
     begun.clear()
     release.clear()
     asyncio.run(briefly())

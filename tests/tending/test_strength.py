@@ -8,7 +8,7 @@ import pytest
 from psycopg.conninfo import make_conninfo
 
 import memdb
-from memdb.client.sync import chores
+from memdb.client.tending.sync import uses
 from memdb.evaluation import Question, evaluate
 from tests.support import WordEmbedder, ids, wait_until
 
@@ -108,13 +108,13 @@ def test_only_the_answers_of_an_unpinned_recall_count(db, mem):
 
 
 def test_use_is_recorded_in_the_background_once_a_writer_lets_go(mem, url, monkeypatch):
-    monkeypatch.setattr(chores, "GATHER_SECONDS", 0.01)
+    monkeypatch.setattr(uses, "GATHER_SECONDS", 0.01)
     card = mem.remember("bees")
     with psycopg.connect(url) as writer:
         writer.execute("select memdb.remember('acme', 'holds the lock')")
         assert mem.recall("bees")
         with pytest.raises(memdb.LockTimeoutError):
-            mem._chores.flush()
+            mem._background.flush()
     wait_until(lambda: mem.status(card).uses == 1)
 
 
@@ -148,7 +148,7 @@ def test_some_readers_record_nothing(mem, url):
 
 
 def test_a_reader_that_may_write_again_records_again(mem, url, monkeypatch):
-    monkeypatch.setattr(chores, "LOOK_SECONDS", 0)
+    monkeypatch.setattr(uses, "LOOK_SECONDS", 0)
     card = mem.remember("bees")
     with psycopg.connect(url) as lent, memdb.connect(lent, embedder=None) as db:
         for read_only in (True, False):

@@ -1,1 +1,1 @@
-"""The source of both APIs. After a change here, run `make generate`."""
+"""The public classes for asyncio, and the source of the blocking ones."""

@@ -2,35 +2,40 @@
 
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
-from typing import Self, Unpack
+from typing import Literal, Self, Unpack
 
 from memdb._failures import translated
-from memdb._log import log
 from memdb.client import bridge, statements
-from memdb.client.address import given_url, resolve_url
-from memdb.client.aio import preflight, reembedding, upkeep
-from memdb.client.aio.chores import AsyncChores, AsyncSleeper, AsyncUses
-from memdb.client.aio.replica import AsyncReplica
 from memdb.client.aio.scope import AsyncScope
-from memdb.client.aio.searching import search_arguments
-from memdb.client.aio.sources import AsyncOwnPoolSource, borrow, joins_transactions
-from memdb.client.aio.store import AsyncRunner, AsyncStore
-from memdb.client.arguments import as_items, as_text
-from memdb.client.options import Level, Pin, SearchOptions
+from memdb.client.arguments import as_switch, as_text
+from memdb.client.connections.address import embedded_server_starter, given_url
+from memdb.client.connections.aio.lent import borrow, joins_transactions
+from memdb.client.connections.aio.own_pool import AsyncOwnPool
+from memdb.client.connections.aio.replica import AsyncReplica
+from memdb.client.connections.aio.scoped import AsyncScopedStore
+from memdb.client.connections.aio.source import AsyncSource
+from memdb.client.connections.aio.store import AsyncStore
+from memdb.client.operations.aio import migration, preflight, reembedding, upkeep
+from memdb.client.pin import Pin
+from memdb.client.searching.aio.search import search_scopes
+from memdb.client.searching.options import SearchOptions
+from memdb.client.tending.aio.background import AsyncBackground
+from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
 from memdb.models.embedders import Embedder, embedder_from
 from memdb.models.summarizers import Summarizer
 from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
-from memdb.schema import revision
+from memdb.summarizers import Summarizer
+
+Level = Literal["read", "write", "erase"]
 
 
 class AsyncDatabase:
-    """Made by `memdb.connect` or `memdb.connect_async`. Safe to share."""
+    """Made by `memdb.connect` or `memdb.connect_async`. Safe to share, with a forked child too."""
 
-    def __init__(self, store: AsyncStore, chores: AsyncChores | None = None) -> None:
+    def __init__(self, store: AsyncStore, background: AsyncBackground | None = None) -> None:
         self._store = store
-        self._chores = chores or AsyncChores()
-        self._owns_chores = chores is None
+        self._background = background or AsyncBackground(store)
 
     @classmethod
     async def _open(
@@ -45,11 +50,15 @@ class AsyncDatabase:
         sleep: bool | Summarizer = False,
     ) -> Self:
         model, pin = await bridge.async_blocking(embedder_from, embedder), Pin.from_environment()
+        reinforce, sleep = as_switch("reinforce", reinforce), sleep if callable(sleep) else as_switch("sleep", sleep)
+        source: AsyncSource
         if target is None or isinstance(target, str):
-            self_migrating = self_migrating or given_url(target) is None
-            url = await bridge.async_blocking(resolve_url, target)
+            url, start_server = given_url(target), None
+            if url is None:
+                self_migrating, start_server = True, embedded_server_starter()
+                url = await bridge.async_blocking(start_server)
             with translated():
-                database = cls(AsyncStore(await AsyncOwnPoolSource.open(url, pool_size), model, pin))
+                source = await AsyncOwnPool.open(url, pool_size, start_server)
         elif (read_url or sleep) and joins_transactions(target):
             raise InvalidInputError(
                 f"{'read_url' if read_url else 'sleep'} cannot go with a connection or a session, "
@@ -57,22 +66,19 @@ class AsyncDatabase:
                 "Pass a URL, a pool or an engine.",
             )
         else:
-            database = cls(AsyncStore(borrow(target), model, pin))
+            source = borrow(target)
+        store = AsyncStore(source, model, pin)
         try:
-            if self_migrating and await database._store.run(AsyncRunner.revision) in (None, *revision.REVISIONS[:-1]):
-                await database.migrate()
+            if self_migrating:
+                await migration.migrate_if_behind(store)
             if check:
-                await preflight.cheap_checks(database._store)
+                await preflight.cheap_checks(store)
             if read_url:
-                database._store.router = await AsyncReplica.open(database._store, read_url, pool_size)
+                store.router = await AsyncReplica.open(store, read_url, pool_size)
         except BaseException:
-            await database.close()
+            await store.close()
             raise
-        database._chores = AsyncChores(
-            AsyncUses(database._store, in_background=not joins_transactions(target)) if reinforce else None,
-            AsyncSleeper(database._store, sleep if callable(sleep) else None) if sleep else None,
-        )
-        return database
+        return cls(store, AsyncBackground(store, reinforce, sleep))
 
     async def __aenter__(self) -> Self:
         return self
@@ -90,26 +96,26 @@ class AsyncDatabase:
     async def close(self) -> None:
         """Close memdb's own pools. A connection, pool or engine of the caller's stays open."""
         try:
-            if self._owns_chores:
-                await self._chores.close()
+            if not self._store.outer:
+                await self._background.close()
         finally:
-            await self._store.router.close()
-            await self._store.source.close()
+            await self._store.close()
 
     async def flush(self) -> None:
         """Record now the uses that `recall` has gathered. On a lent connection or session, nothing else does."""
-        await self._chores.flush()
+        self._store.require_open()
+        await self._background.flush(self._store)
 
     def scope(self, name: str) -> AsyncScope:
         if not as_text("scope", name):
             raise InvalidInputError("scope is empty", "Pass some text.")
-        return AsyncScope(self._store, name, self._store.pin, chores=self._chores)
+        return AsyncScope(AsyncScopedStore(self._store, name, self._store.pin), self._background)
 
     async def scopes(self, prefix: str | None = None) -> list[ScopeSummary]:
-        pin = self._store.pin.max_event_id
+        pin, prefix = self._store.pin.max_event_id, "" if prefix is None else as_text("prefix", prefix)
         # No one scope's head tells whether a replica has everything under a pin.
-        store = self._store.reader(prefix=prefix or "") if pin is None else self._store
-        return await store.all(statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin))
+        listing = statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin)
+        return await (self._store.reader(prefix=prefix).all(listing) if pin is None else self._store.read(listing))
 
     async def search_scopes(
         self,
@@ -120,36 +126,21 @@ class AsyncDatabase:
         **options: Unpack[SearchOptions],
     ) -> list[Hit]:
         """One search over several scopes. `max_event_ids` pins each; `max_event_id` is a ceiling for all."""
-        arguments = await search_arguments(self._store, self._store.pin, query, options)
-        ceiling = Pin(arguments.pop("max_event_id")).ceiling
-        scopes = as_items("scopes", scopes)
-        given = [None] * len(scopes) if max_event_ids is None else as_items("max_event_ids", max_event_ids)
-        pins = [ceiling(pin) for pin in given]
-        return await self._store.reader(list(zip(scopes, pins, strict=False))).all(
-            statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins)
-        )
+        return await search_scopes(self._store, scopes, query, max_event_ids, options)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator["AsyncDatabase"]:
         """A database whose calls commit together when the block ends, or not at all."""
         await self._store.require_schema()
         async with self._store.transaction() as store:
-            yield AsyncDatabase(store, self._chores)
+            yield AsyncDatabase(store, self._background)
 
     async def migrate(self, *, distribute: bool = False) -> None:
         """Install or upgrade the schema, in one transaction. Safe to repeat, and to race.
 
         `distribute` also spreads the tables over a Citus cluster, for good.
         """
-        from memdb.schema import install
-
-        async def upgrade(runner: AsyncRunner) -> None:
-            await runner.all(statements.script(revision.install_step("lock")))
-            script = await bridge.async_blocking(install.script, await runner.revision(), distribute)
-            await runner.all(statements.script(script))
-
-        await self._store.run(upgrade)
-        log.info("the schema is at revision %s", revision.HEAD)
+        await migration.migrate(self._store, as_switch("distribute", distribute))
 
     async def grant_access(self, role: str, scope: str | None, level: Level = "read") -> None:
         """Set an existing role's access to a scope or, with None, to all. Each level includes those before it."""
@@ -189,4 +180,4 @@ class AsyncDatabase:
 
     async def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""
-        return await preflight.all_checks(self._store, strict)
+        return await preflight.all_checks(self._store, as_switch("strict", strict))

@@ -4,37 +4,38 @@ import math
 import os
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import Any, TypeVar, Unpack
 
 from psycopg.errors import QueryCanceled
 
 from memdb._failures import located
-from memdb.client import bridge, embedding, statements
-from memdb.client.aio.store import ATTEMPTS, AsyncRunner
-from memdb.client.arguments import Time, as_floats, as_number, as_text
-from memdb.client.options import SearchOptions
-from memdb.client.wire import Floats
-from memdb.documents import cutting, files, formats, web
+from memdb.client import bridge, statements
+from memdb.client.arguments import Time, as_callback, as_number, as_switch, as_text
+from memdb.client.connections.aio.runner import AsyncRunner
+from memdb.client.connections.aio.scoped import AsyncScopedStore
+from memdb.client.searching.aio.search import AsyncSearch
+from memdb.client.searching.options import SearchOptions
+from memdb.client.writing.aio import passages
+from memdb.documents import files, formats, web
 from memdb.documents.allowed import AllowList
-from memdb.errors import ConflictError, InvalidInputError, NotFoundError
+from memdb.errors import InvalidInputError, NotFoundError
 from memdb.results import Document, DocumentSummary, Hit, Indexed, MatchedLine
-
-if TYPE_CHECKING:
-    from memdb.client.aio.scope import AsyncScope
 
 T = TypeVar("T")
 Source = str | os.PathLike[str]
 
-_READ = "select :source, passages, valid_from, text, is_whole from {call}"
-_SWAP_TIMEOUT = "select current_setting('statement_timeout'), set_config('statement_timeout', :timeout, true)"
+_READ = "select :source as source, passages, valid_from, text, is_whole from {call}"
+_SWAP_TIMEOUT = (
+    "select current_setting('statement_timeout') as callers, set_config('statement_timeout', :timeout, true)"
+)
 
 
 class AsyncDocuments:
     """Made by `mem.documents`. A document is named by its source: an absolute path, a URL or any other text."""
 
-    def __init__(self, scope: "AsyncScope") -> None:
+    def __init__(self, scope: AsyncScopedStore) -> None:
         self._scope = scope
 
     async def index(
@@ -55,8 +56,11 @@ class AsyncDocuments:
         In a folder, a file that cannot be read is reported as failed and keeps its last version, and with `prune`
         the documents whose files are gone are deleted.
         """
-        self._scope._writable()
+        self._scope.writer()
         name, results = _as_name(source), []
+        progress, prune = as_callback("progress", progress), as_switch("prune", prune)
+        if allowed is not None and not isinstance(allowed, AllowList):
+            raise InvalidInputError(f"allowed must be an AllowList, not {type(allowed).__name__}")
         details = {"valid_from": valid_from, "tags": tags, "metadata": metadata}
 
         def report(result: Indexed) -> None:
@@ -67,25 +71,27 @@ class AsyncDocuments:
         if web.is_url(name):
             with located(web.source_of(name)):
                 extracted = await bridge.async_blocking(web.read, name, format, encoding, allowed)
-                report(await self._put_one(web.source_of(name), extracted, details))
+                report(await passages.put_nonempty(self._scope, web.source_of(name), extracted, details))
             return results
         path = files.absolute(name)
         with located(name):
             if not files.is_folder(path, allowed):
                 extracted = await bridge.async_blocking(files.read, path, format, encoding, allowed)
-                report(await self._put_one(str(path), extracted, details))
+                report(await passages.put_nonempty(self._scope, str(path), extracted, details))
                 return results
 
         for file in await bridge.async_blocking(files.below, path):
             try:
                 extracted = await bridge.async_blocking(files.read, file, format, encoding, allowed)
-                report(await self._put(str(file), extracted, details))
+                report(await passages.put(self._scope, str(file), extracted, details))
             except (InvalidInputError, NotFoundError) as error:
                 report(Indexed(source=os.fsencode(file).decode(errors="replace"), outcome="failed", error=error))
         if prune:
             inside = statements.rows(DocumentSummary, "documents", scope=self._scope.name, prefix=str(path / "_")[:-1])
-            for document in await self._scope._writable().all(inside):
-                if files.is_gone(Path(document.source)) and await self._drop(document.source, "its file is gone"):
+            for document in await self._scope.writer().read(inside):
+                if files.is_gone(Path(document.source)) and await passages.drop(
+                    self._scope, document.source, "its file is gone"
+                ):
                     report(Indexed(source=document.source, outcome="deleted"))
         return results
 
@@ -102,7 +108,7 @@ class AsyncDocuments:
         """Index text that you hold, under any name."""
         extracted = await bridge.async_blocking(formats.from_text, as_text("text", text), format)
         details = {"valid_from": valid_from, "tags": tags, "metadata": metadata}
-        return await self._put_one(as_text("source", source), extracted, details)
+        return await passages.put_nonempty(self._scope, as_text("source", source), extracted, details)
 
     async def search(self, query: str, *, source: Source | None = None, **options: Unpack[SearchOptions]) -> list[Hit]:
         """The best passages, of one document or of all. A hit's metadata has its `source`, `heading` and `line`."""
@@ -110,17 +116,20 @@ class AsyncDocuments:
         options = {"read_time": False, **options, "kinds": ["passage"]}
         if source is not None:
             document = await self.read(source, as_of=options.get("as_of"), max_event_id=options.get("max_event_id"))
-            options["metadata"] = {**(options.get("metadata") or {}), "source": document.source}
-        return await self._scope.search(query, **options)
+            metadata = {} if options.get("metadata") is None else options["metadata"]
+            if not isinstance(metadata, Mapping):
+                raise InvalidInputError(f"metadata must be a dict, not {type(metadata).__name__}")
+            options["metadata"] = {**metadata, "source": document.source}
+        return await (await AsyncSearch.of(self._scope, query, options)).hits()
 
     async def read(self, source: Source, *, as_of: Time | None = None, max_event_id: int | None = None) -> Document:
         """The text as it was indexed. It comes from the database, never from the file or the URL."""
-        clocks = self._scope._pin.clocks(as_of, max_event_id)
+        clocks = self._scope.pin.clocks(as_of, max_event_id)
 
         async def read(name: str) -> Document:
             arguments = {"scope": self._scope.name, "source": name, **clocks}
             sql = _READ.format(call=statements.call("read_document", arguments))
-            return await self._scope._reader(max_event_id).one(
+            return await self._scope.reader(max_event_id).one(
                 statements.select(sql, statements.reader(Document), **arguments)
             )
 
@@ -138,8 +147,8 @@ class AsyncDocuments:
         max_event_id: int | None = None,
     ) -> list[MatchedLine]:
         """The lines that match a regular expression. The server gives up after `timeout` seconds."""
-        if not 0 < as_number("timeout", timeout) <= 86400:
-            raise InvalidInputError(f"timeout is {timeout}", "Pass a number of seconds, up to a day.")
+        if not 0 < (timeout := as_number("timeout", timeout)) <= 86400:
+            raise InvalidInputError(f"timeout is {timeout:g}", "Pass a number of seconds, up to a day.")
         document = None if source is None else await self.read(source, as_of=as_of, max_event_id=max_event_id)
         lines = statements.rows(
             MatchedLine,
@@ -149,93 +158,40 @@ class AsyncDocuments:
             document=document and document.source,
             ignore_case=ignore_case,
             max_matches=max_matches,
-            **self._scope._pin.clocks(as_of, max_event_id),
+            **self._scope.pin.clocks(as_of, max_event_id),
         )
 
         async def in_time(runner: AsyncRunner) -> list[MatchedLine]:
             limit = f"{math.ceil(timeout * 1000)}ms"
             try:
-                callers = await runner.one(statements.select(_SWAP_TIMEOUT, statements.first, timeout=limit))
-                found = await runner.all(lines)
-                await runner.one(statements.select(_SWAP_TIMEOUT, statements.first, timeout=callers))
+                async with runner.transaction():  # which the setting lasts for
+                    callers = await runner.one(statements.select(_SWAP_TIMEOUT, itemgetter("callers"), timeout=limit))
+                    found = await runner.all(lines)
+                    await runner.one(statements.select(_SWAP_TIMEOUT, itemgetter("callers"), timeout=callers))
             except QueryCanceled:
                 raise InvalidInputError(
                     f"matching took over {timeout:g} seconds", "Simplify the pattern, or name one document."
                 ) from None
             return found
 
-        reader = self._scope._reader(max_event_id)
+        reader = self._scope.reader(max_event_id)
         await reader.require_schema()
-        return await reader.run(in_time)
+        return await reader.run(in_time, reads=True)
 
     async def delete(self, source: Source, *, reason: str | None = None) -> int:
         """Forget a document. Reads of the past still show it. Returns the number of passages."""
-        return await _by_name(source, lambda name: self._scope._change("delete_document", source=name, reason=reason))
+        return await _by_name(source, lambda name: self._scope.change("delete_document", source=name, reason=reason))
 
     async def erase(self, source: Source) -> int:
         """Remove every version of a document, and its name, for good. Returns the number of cards erased."""
-        return await _by_name(source, lambda name: self._scope._change("erase_document", source=name))
-
-    async def _put_one(self, source: str, extracted: formats.Extracted, details: Mapping[str, Any]) -> Indexed:
-        if not extracted.text.strip():
-            raise InvalidInputError("there is no text in it", "To take a document out, delete it.")
-        return await self._put(source, extracted, details)
-
-    async def _put(self, source: str, extracted: formats.Extracted, details: Mapping[str, Any]) -> Indexed:
-        store = self._scope._writable()
-        passages = await bridge.async_blocking(cutting.cut, extracted.text, extracted.headings)
-        if not passages:
-            return Indexed(
-                source=source, outcome="deleted" if await self._drop(source, "its file is empty") else "empty"
-            )
-        document = {"scope": self._scope.name, "source": source}
-        texts = [passage.text for passage in passages]
-        vectors: dict[int, Floats] = {}
-        attempt = 0
-        while True:
-            if store.embedder:
-                wanted = await store.one(statements.scalar("_passages_to_embed", **document, texts=texts))
-                places = [place for place in wanted if place not in vectors]
-                made = await bridge.async_blocking(
-                    embedding.document_vectors, store.embedder, [texts[n - 1] for n in places], [None] * len(places)
-                )
-                vectors |= {place: as_floats("embedding", vector) for place, vector in zip(places, made, strict=True)}
-            write = statements.scalar(
-                "index_document",
-                **document,
-                pieces=[passage.piece for passage in passages],
-                leads=[passage.lead for passage in passages],
-                headings=[passage.heading for passage in passages],
-                **details,
-                embeddings=Floats(b"".join(vectors.values())) if vectors else None,
-                embedded=list(vectors) or None,
-                embedder=store.embedder.name if store.embedder else None,
-            )
-            try:
-                result = Indexed(source=source, outcome=await store.one(write), passages=len(passages))
-                return replace(result, embedded=len(vectors), encoding=extracted.guessed_encoding)
-            except ConflictError:  # Another writer replaced a passage whose vector was to be reused.
-                attempt += 1
-                if attempt == ATTEMPTS:
-                    raise
-            finally:
-                store.router.wrote(self._scope.name, None)
-
-    async def _drop(self, source: str, reason: str) -> bool:
-        try:
-            return await self._scope._change("delete_document", source=source, reason=reason) > 0
-        except NotFoundError:
-            return False
+        return await _by_name(source, lambda name: self._scope.change("erase_document", source=name))
 
     # Last, since it hides the built-in from the annotations after it.
     async def list(
         self, prefix: str | None = None, *, as_of: Time | None = None, max_event_id: int | None = None
     ) -> list[DocumentSummary]:
         """The documents, in order of their sources."""
-        clocks = self._scope._pin.clocks(as_of, max_event_id)
-        return await self._scope._reader(max_event_id).all(
-            statements.rows(DocumentSummary, "documents", scope=self._scope.name, prefix=prefix, **clocks)
-        )
+        return await self._scope.read(DocumentSummary, "documents", as_of, max_event_id, prefix=prefix)
 
 
 def _as_name(source: object) -> str:

@@ -1,1 +1,1 @@
-"""Generated from memdb.client.aio by `make generate`."""
+"""Generated from ../aio by `make generate`. Do not edit."""

@@ -3,35 +3,40 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Self, Unpack
+from typing import Literal, Self, Unpack
 
 from memdb._failures import translated
-from memdb._log import log
 from memdb.client import bridge, statements
-from memdb.client.address import given_url, resolve_url
-from memdb.client.arguments import as_items, as_text
-from memdb.client.options import Level, Pin, SearchOptions
-from memdb.client.sync import preflight, reembedding, upkeep
-from memdb.client.sync.chores import Chores, Sleeper, Uses
-from memdb.client.sync.replica import Replica
+from memdb.client.arguments import as_switch, as_text
+from memdb.client.connections.address import embedded_server_starter, given_url
+from memdb.client.connections.sync.lent import borrow, joins_transactions
+from memdb.client.connections.sync.own_pool import OwnPool
+from memdb.client.connections.sync.replica import Replica
+from memdb.client.connections.sync.scoped import ScopedStore
+from memdb.client.connections.sync.source import Source
+from memdb.client.connections.sync.store import Store
+from memdb.client.operations.sync import migration, preflight, reembedding, upkeep
+from memdb.client.pin import Pin
+from memdb.client.searching.options import SearchOptions
+from memdb.client.searching.sync.search import search_scopes
 from memdb.client.sync.scope import Scope
-from memdb.client.sync.searching import search_arguments
-from memdb.client.sync.sources import OwnPoolSource, borrow, joins_transactions
-from memdb.client.sync.store import Runner, Store
+from memdb.client.tending.sync.background import Background
+from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
 from memdb.models.embedders import Embedder, embedder_from
 from memdb.models.summarizers import Summarizer
 from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
-from memdb.schema import revision
+from memdb.summarizers import Summarizer
+
+Level = Literal["read", "write", "erase"]
 
 
 class Database:
-    """Made by `memdb.connect` or `memdb.connect_async`. Safe to share."""
+    """Made by `memdb.connect` or `memdb.connect_async`. Safe to share, with a forked child too."""
 
-    def __init__(self, store: Store, chores: Chores | None = None) -> None:
+    def __init__(self, store: Store, background: Background | None = None) -> None:
         self._store = store
-        self._chores = chores or Chores()
-        self._owns_chores = chores is None
+        self._background = background or Background(store)
 
     @classmethod
     def _open(
@@ -46,11 +51,15 @@ class Database:
         sleep: bool | Summarizer = False,
     ) -> Self:
         model, pin = bridge.blocking(embedder_from, embedder), Pin.from_environment()
+        reinforce, sleep = as_switch("reinforce", reinforce), sleep if callable(sleep) else as_switch("sleep", sleep)
+        source: Source
         if target is None or isinstance(target, str):
-            self_migrating = self_migrating or given_url(target) is None
-            url = bridge.blocking(resolve_url, target)
+            url, start_server = given_url(target), None
+            if url is None:
+                self_migrating, start_server = True, embedded_server_starter()
+                url = bridge.blocking(start_server)
             with translated():
-                database = cls(Store(OwnPoolSource.open(url, pool_size), model, pin))
+                source = OwnPool.open(url, pool_size, start_server)
         elif (read_url or sleep) and joins_transactions(target):
             raise InvalidInputError(
                 f"{'read_url' if read_url else 'sleep'} cannot go with a connection or a session, "
@@ -58,22 +67,19 @@ class Database:
                 "Pass a URL, a pool or an engine.",
             )
         else:
-            database = cls(Store(borrow(target), model, pin))
+            source = borrow(target)
+        store = Store(source, model, pin)
         try:
-            if self_migrating and database._store.run(Runner.revision) in (None, *revision.REVISIONS[:-1]):
-                database.migrate()
+            if self_migrating:
+                migration.migrate_if_behind(store)
             if check:
-                preflight.cheap_checks(database._store)
+                preflight.cheap_checks(store)
             if read_url:
-                database._store.router = Replica.open(database._store, read_url, pool_size)
+                store.router = Replica.open(store, read_url, pool_size)
         except BaseException:
-            database.close()
+            store.close()
             raise
-        database._chores = Chores(
-            Uses(database._store, in_background=not joins_transactions(target)) if reinforce else None,
-            Sleeper(database._store, sleep if callable(sleep) else None) if sleep else None,
-        )
-        return database
+        return cls(store, Background(store, reinforce, sleep))
 
     def __enter__(self) -> Self:
         return self
@@ -91,26 +97,26 @@ class Database:
     def close(self) -> None:
         """Close memdb's own pools. A connection, pool or engine of the caller's stays open."""
         try:
-            if self._owns_chores:
-                self._chores.close()
+            if not self._store.outer:
+                self._background.close()
         finally:
-            self._store.router.close()
-            self._store.source.close()
+            self._store.close()
 
     def flush(self) -> None:
         """Record now the uses that `recall` has gathered. On a lent connection or session, nothing else does."""
-        self._chores.flush()
+        self._store.require_open()
+        self._background.flush(self._store)
 
     def scope(self, name: str) -> Scope:
         if not as_text("scope", name):
             raise InvalidInputError("scope is empty", "Pass some text.")
-        return Scope(self._store, name, self._store.pin, chores=self._chores)
+        return Scope(ScopedStore(self._store, name, self._store.pin), self._background)
 
     def scopes(self, prefix: str | None = None) -> list[ScopeSummary]:
-        pin = self._store.pin.max_event_id
+        pin, prefix = self._store.pin.max_event_id, "" if prefix is None else as_text("prefix", prefix)
         # No one scope's head tells whether a replica has everything under a pin.
-        store = self._store.reader(prefix=prefix or "") if pin is None else self._store
-        return store.all(statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin))
+        listing = statements.rows(ScopeSummary, "scopes", prefix=prefix, max_event_id=pin)
+        return self._store.reader(prefix=prefix).all(listing) if pin is None else self._store.read(listing)
 
     def search_scopes(
         self,
@@ -121,36 +127,21 @@ class Database:
         **options: Unpack[SearchOptions],
     ) -> list[Hit]:
         """One search over several scopes. `max_event_ids` pins each; `max_event_id` is a ceiling for all."""
-        arguments = search_arguments(self._store, self._store.pin, query, options)
-        ceiling = Pin(arguments.pop("max_event_id")).ceiling
-        scopes = as_items("scopes", scopes)
-        given = [None] * len(scopes) if max_event_ids is None else as_items("max_event_ids", max_event_ids)
-        pins = [ceiling(pin) for pin in given]
-        return self._store.reader(list(zip(scopes, pins, strict=False))).all(
-            statements.rows(Hit, "search_scopes", scopes=scopes, **arguments, max_event_ids=pins)
-        )
+        return search_scopes(self._store, scopes, query, max_event_ids, options)
 
     @contextmanager
     def transaction(self) -> Iterator["Database"]:
         """A database whose calls commit together when the block ends, or not at all."""
         self._store.require_schema()
         with self._store.transaction() as store:
-            yield Database(store, self._chores)
+            yield Database(store, self._background)
 
     def migrate(self, *, distribute: bool = False) -> None:
         """Install or upgrade the schema, in one transaction. Safe to repeat, and to race.
 
         `distribute` also spreads the tables over a Citus cluster, for good.
         """
-        from memdb.schema import install
-
-        def upgrade(runner: Runner) -> None:
-            runner.all(statements.script(revision.install_step("lock")))
-            script = bridge.blocking(install.script, runner.revision(), distribute)
-            runner.all(statements.script(script))
-
-        self._store.run(upgrade)
-        log.info("the schema is at revision %s", revision.HEAD)
+        migration.migrate(self._store, as_switch("distribute", distribute))
 
     def grant_access(self, role: str, scope: str | None, level: Level = "read") -> None:
         """Set an existing role's access to a scope or, with None, to all. Each level includes those before it."""
@@ -190,4 +181,4 @@ class Database:
 
     def preflight(self, *, strict: bool = True) -> Preflight:
         """Check all that memdb relies on, leaving no trace. A failure raises, unless `strict` is False."""
-        return preflight.all_checks(self._store, strict)
+        return preflight.all_checks(self._store, as_switch("strict", strict))

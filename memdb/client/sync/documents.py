@@ -5,37 +5,38 @@ import math
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, Unpack
+from typing import Any, TypeVar, Unpack
 
 from psycopg.errors import QueryCanceled
 
 from memdb._failures import located
-from memdb.client import bridge, embedding, statements
-from memdb.client.arguments import Time, as_floats, as_number, as_text
-from memdb.client.options import SearchOptions
-from memdb.client.sync.store import ATTEMPTS, Runner
-from memdb.client.wire import Floats
-from memdb.documents import cutting, files, formats, web
+from memdb.client import bridge, statements
+from memdb.client.arguments import Time, as_callback, as_number, as_switch, as_text
+from memdb.client.connections.sync.runner import Runner
+from memdb.client.connections.sync.scoped import ScopedStore
+from memdb.client.searching.options import SearchOptions
+from memdb.client.searching.sync.search import Search
+from memdb.client.writing.sync import passages
+from memdb.documents import files, formats, web
 from memdb.documents.allowed import AllowList
-from memdb.errors import ConflictError, InvalidInputError, NotFoundError
+from memdb.errors import InvalidInputError, NotFoundError
 from memdb.results import Document, DocumentSummary, Hit, Indexed, MatchedLine
-
-if TYPE_CHECKING:
-    from memdb.client.sync.scope import Scope
 
 T = TypeVar("T")
 Source = str | os.PathLike[str]
 
-_READ = "select :source, passages, valid_from, text, is_whole from {call}"
-_SWAP_TIMEOUT = "select current_setting('statement_timeout'), set_config('statement_timeout', :timeout, true)"
+_READ = "select :source as source, passages, valid_from, text, is_whole from {call}"
+_SWAP_TIMEOUT = (
+    "select current_setting('statement_timeout') as callers, set_config('statement_timeout', :timeout, true)"
+)
 
 
 class Documents:
     """Made by `mem.documents`. A document is named by its source: an absolute path, a URL or any other text."""
 
-    def __init__(self, scope: "Scope") -> None:
+    def __init__(self, scope: ScopedStore) -> None:
         self._scope = scope
 
     def index(
@@ -56,8 +57,11 @@ class Documents:
         In a folder, a file that cannot be read is reported as failed and keeps its last version, and with `prune`
         the documents whose files are gone are deleted.
         """
-        self._scope._writable()
+        self._scope.writer()
         name, results = _as_name(source), []
+        progress, prune = as_callback("progress", progress), as_switch("prune", prune)
+        if allowed is not None and not isinstance(allowed, AllowList):
+            raise InvalidInputError(f"allowed must be an AllowList, not {type(allowed).__name__}")
         details = {"valid_from": valid_from, "tags": tags, "metadata": metadata}
 
         def report(result: Indexed) -> None:
@@ -68,25 +72,27 @@ class Documents:
         if web.is_url(name):
             with located(web.source_of(name)):
                 extracted = bridge.blocking(web.read, name, format, encoding, allowed)
-                report(self._put_one(web.source_of(name), extracted, details))
+                report(passages.put_nonempty(self._scope, web.source_of(name), extracted, details))
             return results
         path = files.absolute(name)
         with located(name):
             if not files.is_folder(path, allowed):
                 extracted = bridge.blocking(files.read, path, format, encoding, allowed)
-                report(self._put_one(str(path), extracted, details))
+                report(passages.put_nonempty(self._scope, str(path), extracted, details))
                 return results
 
         for file in bridge.blocking(files.below, path):
             try:
                 extracted = bridge.blocking(files.read, file, format, encoding, allowed)
-                report(self._put(str(file), extracted, details))
+                report(passages.put(self._scope, str(file), extracted, details))
             except (InvalidInputError, NotFoundError) as error:
                 report(Indexed(source=os.fsencode(file).decode(errors="replace"), outcome="failed", error=error))
         if prune:
             inside = statements.rows(DocumentSummary, "documents", scope=self._scope.name, prefix=str(path / "_")[:-1])
-            for document in self._scope._writable().all(inside):
-                if files.is_gone(Path(document.source)) and self._drop(document.source, "its file is gone"):
+            for document in self._scope.writer().read(inside):
+                if files.is_gone(Path(document.source)) and passages.drop(
+                    self._scope, document.source, "its file is gone"
+                ):
                     report(Indexed(source=document.source, outcome="deleted"))
         return results
 
@@ -103,7 +109,7 @@ class Documents:
         """Index text that you hold, under any name."""
         extracted = bridge.blocking(formats.from_text, as_text("text", text), format)
         details = {"valid_from": valid_from, "tags": tags, "metadata": metadata}
-        return self._put_one(as_text("source", source), extracted, details)
+        return passages.put_nonempty(self._scope, as_text("source", source), extracted, details)
 
     def search(self, query: str, *, source: Source | None = None, **options: Unpack[SearchOptions]) -> list[Hit]:
         """The best passages, of one document or of all. A hit's metadata has its `source`, `heading` and `line`."""
@@ -111,17 +117,20 @@ class Documents:
         options = {"read_time": False, **options, "kinds": ["passage"]}
         if source is not None:
             document = self.read(source, as_of=options.get("as_of"), max_event_id=options.get("max_event_id"))
-            options["metadata"] = {**(options.get("metadata") or {}), "source": document.source}
-        return self._scope.search(query, **options)
+            metadata = {} if options.get("metadata") is None else options["metadata"]
+            if not isinstance(metadata, Mapping):
+                raise InvalidInputError(f"metadata must be a dict, not {type(metadata).__name__}")
+            options["metadata"] = {**metadata, "source": document.source}
+        return (Search.of(self._scope, query, options)).hits()
 
     def read(self, source: Source, *, as_of: Time | None = None, max_event_id: int | None = None) -> Document:
         """The text as it was indexed. It comes from the database, never from the file or the URL."""
-        clocks = self._scope._pin.clocks(as_of, max_event_id)
+        clocks = self._scope.pin.clocks(as_of, max_event_id)
 
         def read(name: str) -> Document:
             arguments = {"scope": self._scope.name, "source": name, **clocks}
             sql = _READ.format(call=statements.call("read_document", arguments))
-            return self._scope._reader(max_event_id).one(
+            return self._scope.reader(max_event_id).one(
                 statements.select(sql, statements.reader(Document), **arguments)
             )
 
@@ -139,8 +148,8 @@ class Documents:
         max_event_id: int | None = None,
     ) -> list[MatchedLine]:
         """The lines that match a regular expression. The server gives up after `timeout` seconds."""
-        if not 0 < as_number("timeout", timeout) <= 86400:
-            raise InvalidInputError(f"timeout is {timeout}", "Pass a number of seconds, up to a day.")
+        if not 0 < (timeout := as_number("timeout", timeout)) <= 86400:
+            raise InvalidInputError(f"timeout is {timeout:g}", "Pass a number of seconds, up to a day.")
         document = None if source is None else self.read(source, as_of=as_of, max_event_id=max_event_id)
         lines = statements.rows(
             MatchedLine,
@@ -150,91 +159,40 @@ class Documents:
             document=document and document.source,
             ignore_case=ignore_case,
             max_matches=max_matches,
-            **self._scope._pin.clocks(as_of, max_event_id),
+            **self._scope.pin.clocks(as_of, max_event_id),
         )
 
         def in_time(runner: Runner) -> list[MatchedLine]:
             limit = f"{math.ceil(timeout * 1000)}ms"
             try:
-                callers = runner.one(statements.select(_SWAP_TIMEOUT, statements.first, timeout=limit))
-                found = runner.all(lines)
-                runner.one(statements.select(_SWAP_TIMEOUT, statements.first, timeout=callers))
+                with runner.transaction():  # which the setting lasts for
+                    callers = runner.one(statements.select(_SWAP_TIMEOUT, itemgetter("callers"), timeout=limit))
+                    found = runner.all(lines)
+                    runner.one(statements.select(_SWAP_TIMEOUT, itemgetter("callers"), timeout=callers))
             except QueryCanceled:
                 raise InvalidInputError(
                     f"matching took over {timeout:g} seconds", "Simplify the pattern, or name one document."
                 ) from None
             return found
 
-        reader = self._scope._reader(max_event_id)
+        reader = self._scope.reader(max_event_id)
         reader.require_schema()
-        return reader.run(in_time)
+        return reader.run(in_time, reads=True)
 
     def delete(self, source: Source, *, reason: str | None = None) -> int:
         """Forget a document. Reads of the past still show it. Returns the number of passages."""
-        return _by_name(source, lambda name: self._scope._change("delete_document", source=name, reason=reason))
+        return _by_name(source, lambda name: self._scope.change("delete_document", source=name, reason=reason))
 
     def erase(self, source: Source) -> int:
         """Remove every version of a document, and its name, for good. Returns the number of cards erased."""
-        return _by_name(source, lambda name: self._scope._change("erase_document", source=name))
-
-    def _put_one(self, source: str, extracted: formats.Extracted, details: Mapping[str, Any]) -> Indexed:
-        if not extracted.text.strip():
-            raise InvalidInputError("there is no text in it", "To take a document out, delete it.")
-        return self._put(source, extracted, details)
-
-    def _put(self, source: str, extracted: formats.Extracted, details: Mapping[str, Any]) -> Indexed:
-        store = self._scope._writable()
-        passages = bridge.blocking(cutting.cut, extracted.text, extracted.headings)
-        if not passages:
-            return Indexed(source=source, outcome="deleted" if self._drop(source, "its file is empty") else "empty")
-        document = {"scope": self._scope.name, "source": source}
-        texts = [passage.text for passage in passages]
-        vectors: dict[int, Floats] = {}
-        attempt = 0
-        while True:
-            if store.embedder:
-                wanted = store.one(statements.scalar("_passages_to_embed", **document, texts=texts))
-                places = [place for place in wanted if place not in vectors]
-                made = bridge.blocking(
-                    embedding.document_vectors, store.embedder, [texts[n - 1] for n in places], [None] * len(places)
-                )
-                vectors |= {place: as_floats("embedding", vector) for place, vector in zip(places, made, strict=True)}
-            write = statements.scalar(
-                "index_document",
-                **document,
-                pieces=[passage.piece for passage in passages],
-                leads=[passage.lead for passage in passages],
-                headings=[passage.heading for passage in passages],
-                **details,
-                embeddings=Floats(b"".join(vectors.values())) if vectors else None,
-                embedded=list(vectors) or None,
-                embedder=store.embedder.name if store.embedder else None,
-            )
-            try:
-                result = Indexed(source=source, outcome=store.one(write), passages=len(passages))
-                return replace(result, embedded=len(vectors), encoding=extracted.guessed_encoding)
-            except ConflictError:  # Another writer replaced a passage whose vector was to be reused.
-                attempt += 1
-                if attempt == ATTEMPTS:
-                    raise
-            finally:
-                store.router.wrote(self._scope.name, None)
-
-    def _drop(self, source: str, reason: str) -> bool:
-        try:
-            return self._scope._change("delete_document", source=source, reason=reason) > 0
-        except NotFoundError:
-            return False
+        return _by_name(source, lambda name: self._scope.change("erase_document", source=name))
 
     # Last, since it hides the built-in from the annotations after it.
     def list(
         self, prefix: str | None = None, *, as_of: Time | None = None, max_event_id: int | None = None
     ) -> list[DocumentSummary]:
         """The documents, in order of their sources."""
-        clocks = self._scope._pin.clocks(as_of, max_event_id)
-        return self._scope._reader(max_event_id).all(
-            statements.rows(DocumentSummary, "documents", scope=self._scope.name, prefix=prefix, **clocks)
-        )
+        return self._scope.read(DocumentSummary, "documents", as_of, max_event_id, prefix=prefix)
 
 
 def _as_name(source: object) -> str:

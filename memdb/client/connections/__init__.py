@@ -1,0 +1,1 @@
+"""Getting a statement to the right server and back: pools, transactions, retries and replicas."""

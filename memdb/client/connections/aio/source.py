@@ -1,0 +1,23 @@
+"""Where connections come from: memdb's own pool, or whatever the caller lends."""
+
+from contextlib import AbstractAsyncContextManager
+from typing import Any
+
+from psycopg import AsyncConnection
+
+
+class AsyncSource:
+    reconnects = False  # whether a lost connection is replaced
+
+    def connection(self, join: bool, writes: bool = False) -> AbstractAsyncContextManager[AsyncConnection[Any]]:
+        """With `join`, begin the caller's transaction as a statement of their own would. Without, leave no trace.
+
+        One that `writes` may have to wait for a lock.
+        """
+        raise NotImplementedError
+
+    async def heal(self) -> None:
+        """One connection was lost, so the idle ones may be too."""
+
+    async def close(self) -> None:
+        """Only what memdb opened is closed."""

@@ -1,0 +1,146 @@
+# Generated from ../aio/runner.py by `make generate`. Do not edit.
+"""Statements on one connection."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
+
+import psycopg
+from psycopg import Connection, Cursor
+from psycopg.pq import PipelineStatus, TransactionStatus
+from psycopg.rows import dict_row
+
+from memdb._log import log
+from memdb.client.connections import adapters
+from memdb.client.connections.sync.commit_outcome import MARK, Mark
+from memdb.client.statements import Statement
+
+T = TypeVar("T")
+
+_VECTOR_ARGUMENTS = {"embedding", "embeddings"}
+_ABOUT_SERVER = """
+    select pg_catalog.pg_backend_pid() as pid, t.oid, t.typarray
+    from (select) always
+    left join pg_catalog.pg_extension e on e.extname = 'vector'
+    left join pg_catalog.pg_type t on t.typnamespace = e.extnamespace and t.typname = 'vector'
+"""
+
+
+class _Server(NamedTuple):
+    is_direct: bool
+    vector_type: adapters.VectorType | None
+
+
+_servers: WeakKeyDictionary[Connection[Any], _Server] = WeakKeyDictionary()
+
+
+class Runner:
+    def __init__(self, connection: Connection[Any]) -> None:
+        self._connection = connection
+        # A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it.
+        self._cursor = Cursor(connection, row_factory=dict_row)
+        adapters.register(self._cursor.adapters)
+
+    def all(self, statement: Statement[T]) -> list[T]:
+        _send(self._cursor, statement, self._get_ready(statement))
+        return _receive(self._cursor, statement)
+
+    def one(self, statement: Statement[T]) -> T:
+        return (self.all(statement))[0]
+
+    def transaction(self) -> AbstractContextManager[object]:
+        return self._connection.transaction()
+
+    def mark(self) -> Mark:
+        """The last act before a commit."""
+        return self.one(MARK)
+
+    def _get_ready(self, statement: Statement[Any]) -> bool:
+        """Adapts the cursor to the statement, and says whether it may be prepared."""
+        has_vectors = not _VECTOR_ARGUMENTS.isdisjoint(statement.parameters or ())
+        server = _servers.get(self._connection)
+        if server is None or (has_vectors and not server.vector_type):  # `migrate` may have created it since.
+            server = _servers[self._connection] = self._look_at_server()
+        if has_vectors and server.vector_type:
+            adapters.register_vectors(self._cursor.adapters, server.vector_type)
+        return server.is_direct
+
+    def _look_at_server(self) -> _Server:
+        """Behind a pooler, a prepared statement's name may mean nothing, or another client's statement.
+
+        A pooler gives itself away by greeting its client with a process id that is not the server's.
+        """
+        self._cursor.execute(_ABOUT_SERVER, prepare=False)
+        [found] = self._cursor.fetchall()
+        if not (is_direct := found["pid"] == self._connection.info.backend_pid):
+            log.debug("this connection leads through a pooler, so its statements are not prepared")
+        return _Server(is_direct, found["oid"] and adapters.VectorType(found["oid"], found["typarray"]))
+
+
+class PipelinedRunner(Runner):
+    """For one write on a connection in autocommit. BEGIN, the statement and the mark share a round trip."""
+
+    _mark: Mark | None = None
+
+    @staticmethod
+    def suits(connection: Connection[Any]) -> bool:
+        """A pipeline's closing Flush disarms the idle timeout, and older servers have no other for the mark to set."""
+        return connection.info.server_version >= 170000 and connection.info.pipeline_status == PipelineStatus.OFF
+
+    def all(self, statement: Statement[T]) -> list[T]:
+        connection, may_prepare = self._connection, self._get_ready(statement)
+        aside = Cursor(connection, row_factory=dict_row)
+        is_first = connection.info.transaction_status == TransactionStatus.IDLE
+        with nullcontext() if statement.parameters is None else _pipeline(connection):
+            if is_first:
+                aside.execute("begin", prepare=False)
+            _send(self._cursor, statement, may_prepare)
+            _send(aside, MARK, may_prepare)
+        [self._mark] = _receive(aside, MARK)
+        return _receive(self._cursor, statement)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            if self._connection.info.transaction_status in (TransactionStatus.INTRANS, TransactionStatus.INERROR):
+                with suppress(psycopg.OperationalError):
+                    self._connection.rollback()
+            raise
+        self._connection.commit()
+
+    def mark(self) -> Mark:
+        return self._mark or super().mark()
+
+
+def _send(cursor: Cursor[Any], statement: Statement[Any], may_prepare: bool) -> None:
+    if statement.parameters is None:
+        cursor.execute(statement.sql, prepare=False)
+    else:
+        cursor.execute(statement.sql, statement.parameters, binary=True, prepare=None if may_prepare else False)
+
+
+def _receive(cursor: Cursor[Any], statement: Statement[T]) -> list[T]:
+    return [statement.read(row) for row in cursor.fetchall()] if cursor.rownumber == 0 else []
+
+
+@contextmanager
+def _pipeline(connection: Connection[Any]) -> Iterator[None]:
+    """Raises only the first error. Left to itself, psycopg would log those that follow from it."""
+    errors = []
+    try:
+        with connection.pipeline():
+            try:
+                yield
+            except psycopg.Error as error:
+                errors.append(error)
+    except psycopg.Error as error:
+        errors.append(error)
+    finally:
+        # A server that says goodbye in the middle of a pipeline leaves it neither closed nor usable.
+        if not connection.closed and connection.pgconn.pipeline_status != PipelineStatus.OFF:
+            connection.pgconn.finish()
+    if errors:
+        raise errors[0]

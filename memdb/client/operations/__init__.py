@@ -1,0 +1,1 @@
+"""Looking after a whole store: its schema, its health, its indexes and its model."""

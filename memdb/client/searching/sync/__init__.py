@@ -1,0 +1,1 @@
+"""Generated from ../aio by `make generate`. Do not edit."""

@@ -1,0 +1,1 @@
+"""What keeps a memory useful: insights, outcomes, and the work that a database does in the background."""

@@ -1,0 +1,1 @@
+"""Cards, messages and passages on their way into the journal."""
