@@ -180,9 +180,8 @@ _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     ("text[]", list_of(as_text)): "tags kinds channels scopes types pieces leads headings texts idempotency_keys",
     ("bigint[]", list_of(as_id)): "sources card_ids",
     ("bigint[]", list_of(as_integer)): "max_event_ids embedded",
-    # pgvector's types have no cast, since their schema may be off the search path. The adapters give them a type.
-    ("", as_vector): "embedding",
-    ("", list_of(as_vector)): "embeddings",
+    ("vector", as_vector): "embedding",
+    ("vector[]", list_of(as_vector)): "embeddings",
 }
 
 # An argument's name decides its type, in every function alike.

@@ -100,7 +100,12 @@ def call(function: str, arguments: Mapping[str, object]) -> str:
 
 @cache
 def _typed(sql: str) -> str:
-    return re.sub(r"(?<!:):([a-z_]+)", lambda name: f"%({name[1]})s::{TYPES[name[1]]}".removesuffix("::"), sql)
+    return re.sub(r"(?<!:):([a-z_]+)", lambda name: _placeholder(name[1]), sql)
+
+
+def _placeholder(name: str) -> str:
+    # A vector goes in binary with its type's id, and has no cast: pgvector's schema may be off the search path.
+    return f"%({name})b" if TYPES[name].startswith("vector") else f"%({name})s::{TYPES[name]}"
 
 
 @cache

@@ -1,10 +1,9 @@
 -- A search's options with their defaults filled in, or an error that names what is wrong with its arguments.
-create or replace function memdb._checked_search(query text, embedding real[], options jsonb)
+create or replace function memdb._checked_search(query text, embedding real[], asked memdb._search_options, options jsonb)
 returns memdb._search_options
 language plpgsql stable as $$
 declare
-    _asked memdb._search_options := jsonb_populate_record(null::memdb._search_options, options);
-    _known constant jsonb := to_jsonb(_asked);
+    _known constant jsonb := to_jsonb(asked);
     _unknown constant text := (select min(name) from jsonb_object_keys(options) name where not _known ? name);
 begin
     perform memdb._check_query(query);
@@ -14,27 +13,27 @@ begin
     elsif coalesce(query, '') !~ '\S' and embedding is null then
         raise exception 'query is empty'
             using errcode = 'MD001', hint = 'Pass words or an embedding. memdb.effective lists cards without either.';
-    elsif _asked.k not between 1 and 1000 then
-        raise exception 'k is %', _asked.k
+    elsif asked.k not between 1 and 1000 then
+        raise exception 'k is %', asked.k
             using errcode = 'MD001', hint = 'Ask for 1 to 1000 hits.';
-    elsif _asked.expand not between 0 and 1 then
-        raise exception 'expand is %', _asked.expand
+    elsif asked.expand not between 0 and 1 then
+        raise exception 'expand is %', asked.expand
             using errcode = 'MD001', hint = 'Pass the share of the best hits in the query''s vector, from 0 to 1.';
-    elsif _asked.prefer_valence not between 0 and 1 then
-        raise exception 'prefer_valence is %', _asked.prefer_valence
+    elsif asked.prefer_valence not between 0 and 1 then
+        raise exception 'prefer_valence is %', asked.prefer_valence
             using errcode = 'MD001', hint = 'Pass how much outcomes should count, from 0 to 1.';
-    elsif _asked.channels = '{}' or not _asked.channels <@ '{vector,text,substring}' then
-        raise exception 'channels is %', _asked.channels
+    elsif asked.channels = '{}' or not asked.channels <@ '{vector,text,substring}' then
+        raise exception 'channels is %', asked.channels
             using errcode = 'MD001', hint = 'Choose one or more of vector, text and substring.';
-    elsif _asked.channels <@ '{vector}' and embedding is null then
+    elsif asked.channels <@ '{vector}' and embedding is null then
         raise exception 'the vector channel is the only one chosen, and there is no embedding'
             using errcode = 'MD001', hint = 'Pass the query''s embedding, or use an embedder.';
     elsif embedding is not null then
-        perform memdb._check_embedder(_asked.embedder, cardinality(embedding));
+        perform memdb._check_embedder(asked.embedder, cardinality(embedding));
     end if;
-    _asked.k := coalesce(_asked.k, 10);
-    _asked.channels := coalesce(_asked.channels, '{vector,text,substring}');
-    _asked.exact_scan := _asked.exact_scan is true;
-    return _asked;
+    asked.k := coalesce(asked.k, 10);
+    asked.channels := coalesce(asked.channels, '{vector,text,substring}');
+    asked.exact_scan := asked.exact_scan is true;
+    return asked;
 end
 $$;

@@ -6,7 +6,7 @@ create or replace function memdb._search(
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
-    _asked constant memdb._search_options := memdb._checked_search(query, embedding, options);
+    _asked memdb._search_options := jsonb_populate_record(null::memdb._search_options, options);
     _unit constant halfvec := memdb._unit_vector(embedding);
     _has_words constant boolean := coalesce(query ~ '\S', false);
     _visibility memdb._visibility := memdb._visibility_for(
@@ -23,6 +23,8 @@ declare
     _by_substring memdb._candidate[];
     _by_vector memdb._candidate[];
 begin
+    _asked := memdb._checked_search(query, embedding, _asked, options);
+
     if _has_words and _asked.read_time is not false then
         period := memdb._period_for(query, _present, _asked.as_of, _asked.since, _asked.before);
         if period.phrase is not null then

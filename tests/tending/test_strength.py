@@ -148,7 +148,7 @@ def test_some_readers_record_nothing(mem, url):
 
 
 def test_a_reader_that_may_write_again_records_again(mem, url, monkeypatch):
-    monkeypatch.setattr(uses, "LOOK_SECONDS", 0)
+    monkeypatch.setattr(uses, "RETRY_SECONDS", 0)
     card = mem.remember("bees")
     with psycopg.connect(url) as lent, memdb.connect(lent, embedder=None) as db:
         for read_only in (True, False):
