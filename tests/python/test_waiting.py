@@ -79,17 +79,16 @@ def test_flush_joins_the_transaction_that_holds_the_scope(db, mem):
     assert mem.status(card).uses == 2
 
 
-def test_a_closed_database_says_so(url, sql):
-    for target in (url, sql):
-        with memdb.connect(target, embedder=None) as db:
-            mem = db.scope("acme")
-            with db.transaction() as together:
-                together.close()  # which is not its to do
-            mem.head()
-        for call in (mem.head, mem.erase_scope, db.flush, db.maintain, db.preflight, db.migrate):
-            with pytest.raises(memdb.ConnectionFailedError, match="this database is closed"):
-                call()
-        db.close()
+def test_a_closed_database_says_so(url):
+    with memdb.connect(url, embedder=None) as db:
+        mem = db.scope("acme")
+        with db.transaction() as together:
+            together.close()  # which is not its to do
+        mem.head()
+    for call in (mem.head, mem.erase_scope, db.flush, db.maintain, db.preflight, db.migrate):
+        with pytest.raises(memdb.ConnectionFailedError, match="this database is closed"):
+            call()
+    db.close()
 
 
 def test_the_embedded_server_is_started_again(tmp_path, monkeypatch):

@@ -27,6 +27,7 @@ class AsyncOwnPool(AsyncSource):
     """Writers get `size` connections. There is one more, so that reads go on while all of those wait for locks."""
 
     reconnects = True
+    is_own = True
 
     def __init__(self, url: str, size: int, start_server: StartServer) -> None:
         defaults: dict[str, Any] = {"fallback_application_name": "memdb", **KEEPALIVES}

@@ -8,6 +8,7 @@ from psycopg import AsyncConnection
 
 class AsyncSource:
     reconnects = False  # whether a lost connection is replaced
+    is_own = False
 
     def connection(self, join: bool, writes: bool = False) -> AbstractAsyncContextManager[AsyncConnection[Any]]:
         """With `join`, begin the caller's transaction as a statement of their own would. Without, leave no trace.

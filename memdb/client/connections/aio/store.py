@@ -94,7 +94,7 @@ class AsyncStore:
 
     async def close(self) -> None:
         if not self.outer:
-            self.is_closed = True
+            self.is_closed = self.source.is_own  # What the caller has lent stays open, and serves on.
             await self.router.close()
             await self.source.close()
 

@@ -9,6 +9,7 @@ from psycopg import Connection
 
 class Source:
     reconnects = False  # whether a lost connection is replaced
+    is_own = False
 
     def connection(self, join: bool, writes: bool = False) -> AbstractContextManager[Connection[Any]]:
         """With `join`, begin the caller's transaction as a statement of their own would. Without, leave no trace.

@@ -96,7 +96,7 @@ class Store:
 
     def close(self) -> None:
         if not self.outer:
-            self.is_closed = True
+            self.is_closed = self.source.is_own  # What the caller has lent stays open, and serves on.
             self.router.close()
             self.source.close()
 
