@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from memdb.client.arguments import as_vector
-from memdb.embedders.protocol import Embedder
 from memdb.errors import InvalidVectorError, MemdbError, ModelError
-from memdb.models.embedders.protocol import Embedder, Vector
+from memdb.models.embedders.protocol import Embedder
 
 if TYPE_CHECKING:
     import pgvector

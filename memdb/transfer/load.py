@@ -8,7 +8,7 @@ from memdb._failures import located
 from memdb.client import embedding
 from memdb.client.sync.database import Database
 from memdb.client.writing import drafts
-from memdb.embedders import Embedder
+from memdb.models.embedders import Embedder
 from memdb.transfer import readers
 from memdb.transfer.card_writer import CardWriter
 from memdb.transfer.event_writer import EventWriter

@@ -20,12 +20,10 @@ from memdb.client.pin import Pin
 from memdb.client.searching.aio.search import search_scopes
 from memdb.client.searching.options import SearchOptions
 from memdb.client.tending.aio.background import AsyncBackground
-from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
 from memdb.models.embedders import Embedder, embedder_from
 from memdb.models.summarizers import Summarizer
 from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
-from memdb.summarizers import Summarizer
 
 Level = Literal["read", "write", "erase"]
 

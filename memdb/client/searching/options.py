@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal, TypedDict
 
 from memdb.client.arguments import Time, as_flag, as_integer, as_json, as_number, as_text, as_time, as_vector, list_of
 from memdb.client.pin import Pin
-from memdb.embedders.protocol import Vector
 from memdb.errors import InvalidInputError
+from memdb.models.embedders.protocol import Vector
 from memdb.results.display import shortened
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from memdb.errors import InvalidInputError, MemdbError, ModelError
-from memdb.rerankers import Reranker, default_reranker
+from memdb.models.rerankers import Reranker, default_reranker
 from memdb.results import Hit
 
 RERANK_DEPTH = 30

@@ -21,12 +21,10 @@ from memdb.client.searching.options import SearchOptions
 from memdb.client.searching.sync.search import search_scopes
 from memdb.client.sync.scope import Scope
 from memdb.client.tending.sync.background import Background
-from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError
 from memdb.models.embedders import Embedder, embedder_from
 from memdb.models.summarizers import Summarizer
 from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
-from memdb.summarizers import Summarizer
 
 Level = Literal["read", "write", "erase"]
 

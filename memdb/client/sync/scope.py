@@ -18,12 +18,12 @@ from memdb.client.tending.sync.background import Background
 from memdb.client.writing import drafts
 from memdb.client.writing.messages import message_as_card
 from memdb.client.writing.sync.cards import Place, fill_vectors, remember_all
-from memdb.embedders.protocol import Vector
-from memdb.judges import Judge, Panel
-from memdb.judges.panel import as_panel
-from memdb.rerankers import Reranker
+from memdb.models.embedders.protocol import Vector
+from memdb.models.judges import Judge, Panel
+from memdb.models.judges.panel import as_panel
+from memdb.models.rerankers import Reranker
+from memdb.models.summarizers import Summarizer
 from memdb.results import Card, Cluster, Event, Hit, Link, Recall, Remembered, Status, Valence, Verdict, WhyNot
-from memdb.summarizers import Summarizer
 
 PAGE = 1000
 

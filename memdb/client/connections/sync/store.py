@@ -23,7 +23,6 @@ from memdb.client.connections.sync.source import Source
 from memdb.client.connections.sync.write_queue import WriteQueue
 from memdb.client.pin import Pin
 from memdb.client.statements import Statement
-from memdb.embedders import Embedder
 from memdb.errors import ConnectionFailedError
 
 T = TypeVar("T")

@@ -14,7 +14,6 @@ from memdb.client.connections.sync.runner import Runner
 from memdb.client.connections.sync.store import Store
 from memdb.client.operations.sync.upkeep import require_own_transactions
 from memdb.client.statements import Statement
-from memdb.embedders import Embedder, embedder_from
 from memdb.errors import InvalidInputError, LockTimeoutError
 from memdb.models.embedders import Embedder, embedder_from
 

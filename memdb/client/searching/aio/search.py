@@ -13,9 +13,9 @@ from memdb.client.connections.aio.store import AsyncStore
 from memdb.client.pin import Pin
 from memdb.client.searching.options import SearchOptions, checked, chosen_threshold
 from memdb.client.searching.reranking import RERANK_DEPTH, as_reranker, reranked
-from memdb.judges import Judge, Panel
-from memdb.judges.panel import as_panel
-from memdb.rerankers import Reranker
+from memdb.models.judges import Judge, Panel
+from memdb.models.judges.panel import as_panel
+from memdb.models.rerankers import Reranker
 from memdb.results import Card, Hit, Link, Period, Recall, WhyNot
 
 DEFAULT_K = 10

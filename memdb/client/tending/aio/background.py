@@ -6,7 +6,7 @@ from memdb._process import PerProcess
 from memdb.client.connections.aio.store import AsyncStore
 from memdb.client.tending.aio.sleeper import AsyncSleeper
 from memdb.client.tending.aio.uses import AsyncUses
-from memdb.summarizers import Summarizer
+from memdb.models.summarizers import Summarizer
 
 
 class AsyncBackground:

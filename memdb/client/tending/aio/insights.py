@@ -8,8 +8,8 @@ from memdb.client.connections.aio.scoped import AsyncScopedStore
 from memdb.client.tending import summaries
 from memdb.client.writing.aio.cards import vector_arguments
 from memdb.errors import ConflictError, InvalidInputError
+from memdb.models.summarizers import Summarizer
 from memdb.results import Card, Cluster
-from memdb.summarizers import Summarizer
 
 
 async def consolidate(

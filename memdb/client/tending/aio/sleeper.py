@@ -14,7 +14,7 @@ from memdb.client.connections.aio.store import AsyncStore
 from memdb.client.pin import Pin
 from memdb.client.tending.aio import insights
 from memdb.errors import AccessDeniedError, MemdbError, ReadOnlyError
-from memdb.summarizers import Summarizer
+from memdb.models.summarizers import Summarizer
 
 LOOK_SECONDS = 300.0  # between asking whether a scope's sleep is due
 CLOSING_SECONDS = 1.0  # for a pass under way to end

@@ -7,7 +7,7 @@ from memdb._process import PerProcess
 from memdb.client.connections.sync.store import Store
 from memdb.client.tending.sync.sleeper import Sleeper
 from memdb.client.tending.sync.uses import Uses
-from memdb.summarizers import Summarizer
+from memdb.models.summarizers import Summarizer
 
 
 class Background:

@@ -9,8 +9,8 @@ from memdb.client.connections.sync.scoped import ScopedStore
 from memdb.client.tending import summaries
 from memdb.client.writing.sync.cards import vector_arguments
 from memdb.errors import ConflictError, InvalidInputError
+from memdb.models.summarizers import Summarizer
 from memdb.results import Card, Cluster
-from memdb.summarizers import Summarizer
 
 
 def consolidate(
