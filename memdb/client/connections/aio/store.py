@@ -23,6 +23,7 @@ from memdb.client.connections.aio.write_queue import AsyncWriteQueue
 from memdb.client.pin import Pin
 from memdb.client.statements import Statement
 from memdb.errors import ConnectionFailedError
+from memdb.models.embedders import Embedder
 
 T = TypeVar("T")
 Pins = Sequence[tuple[str, int | None]]  # scopes, each with the max_event_id that it is read at
