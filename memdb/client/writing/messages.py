@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from memdb.client.arguments import as_text
+from memdb.client.arguments import as_switch, as_text
 from memdb.errors import InvalidInputError
 
 # Chat APIs and people name the same things differently.
@@ -16,7 +16,7 @@ def message_as_card(message: Mapping[str, Any], thread: str | None = None) -> di
         raise InvalidInputError(f"a message must be a dict, not {type(message).__name__}")
     card = {name if ALIASES.get(name) in message else ALIASES.get(name, name): message[name] for name in message}
     speaker, text = as_text("speaker", card.pop("speaker", None)), as_text("text", card.get("text"))
-    metadata = card.get("metadata") or {}
+    metadata = card["metadata"] if as_switch("metadata", card.get("metadata")) else {}
     if not text.strip() or not speaker.strip():
         raise InvalidInputError(f"{'speaker' if text.strip() else 'text'} is empty", "Pass some text.")
     if not isinstance(metadata, Mapping):
