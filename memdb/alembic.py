@@ -12,8 +12,11 @@ from memdb.schema import install, revision
 __all__ = ["include_name", "upgrade"]
 
 
-def upgrade(bind: Connection | Operations) -> None:
+def upgrade(bind: Connection | Operations, *, rebuild: bool = True) -> None:
     """Install or upgrade memdb inside the caller's transaction: `memdb.alembic.upgrade(op.get_bind())`.
+
+    An upgrade may have to rebuild the text index, and all calls wait until the transaction ends. For a large store,
+    pass `rebuild=False`, and run `memdb migrate` afterwards. A newer schema is left as it is.
 
     For `alembic upgrade --sql`, which has no connection, pass `op` itself: it prints a fresh install.
     """
@@ -26,7 +29,10 @@ def upgrade(bind: Connection | Operations) -> None:
         connection.exec_driver_sql(revision.install_step("lock"), execution_options=verbatim)
         installed = connection.exec_driver_sql(revision.HAS_LEDGER).scalar()
         current = connection.exec_driver_sql(revision.LEDGER).scalar() if installed else None
-        connection.exec_driver_sql(install.script(current), execution_options=verbatim)
+        script = revision.CLIENT_CHECK if revision.is_newer(current) else install.script(current)
+        connection.exec_driver_sql(script, execution_options=verbatim)
+        while rebuild and connection.exec_driver_sql("select memdb.rebuild()").scalar() is not None:
+            pass
     except DBAPIError as error:
         raise translate(error.orig or error) from error
 

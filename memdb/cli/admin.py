@@ -13,7 +13,7 @@ from memdb.cli.options import Json, Url
 from memdb.cli.output import progress_bar, say, to_json
 from memdb.client import statements
 from memdb.client.connections.address import given_url
-from memdb.schema import revision
+from memdb.client.operations.sync import migration
 
 MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✕", "red")}
 
@@ -28,14 +28,19 @@ def migrate(
     if sql:
         from memdb.schema import install
 
-        print(f"begin;\nset local client_encoding = 'UTF8';\n{install.script(start, distribute)}\ncommit;")
+        print(f"begin isolation level read committed;\nset local client_encoding = 'UTF8';\n{install.script(start, distribute)}\ncommit;")
         print(install.REBUILD)
     elif start:
         raise typer.BadParameter("it needs --sql", param_hint="--from")
     else:
-        with memdb.Database._open(url, None, 1, check=False) as db:
-            db.migrate(distribute=distribute)
-        say(f"the schema is at revision {revision.HEAD}")
+        with memdb.Database._open(url, None, 1, check=False) as db, progress_bar() as bar:
+            task = bar.add_task("Upgrading", total=None)
+
+            def show(done: int, total: int) -> None:
+                bar.update(task, description="Rebuilding the text index", completed=done, total=total)
+
+            reached = migration.migrate(db._store, distribute, show)
+        say(f"the schema is at revision {reached}")
 
 
 def maintain(

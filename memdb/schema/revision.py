@@ -27,8 +27,27 @@ def install_step(name: str) -> str:
     return (source_folder("sql") / "install" / f"{name}.sql").read_text(encoding="utf-8")
 
 
+def guarded(query: str) -> str:
+    """The query, made to wait for an upgrade that is under way, and to fail if the schema no longer serves this code.
+
+    PostgreSQL locks the table while it parses, before it looks up a function or takes the statement's snapshot. So a
+    call sees the schema wholly before an upgrade or wholly after it, and never has to be tried again.
+    """
+    return (
+        "with upgrade as (select from memdb.schema_state) "
+        f"select * from ({query}) guarded where memdb._client_check('{HEAD}')"
+    )
+
+
+CLIENT_CHECK = guarded("select true")
+
+
+def is_newer(revision: str | None) -> bool:
+    return revision is not None and revision not in REVISIONS
+
+
 def refuse_newer(revision: str | None) -> None:
-    if revision is not None and revision not in REVISIONS:
+    if is_newer(revision):
         raise SchemaError(
             f"the database's memdb schema is at revision {revision}, newer than this code's {HEAD}",
             "Upgrade the package: pip install --upgrade memdb-pg.",

@@ -1,5 +1,5 @@
--- The first act of each call by a client whose own revision is this. It waits for an upgrade that is under way, and keeps
--- the next one waiting until the transaction ends. Clients of earlier releases call it, so its heading never changes.
+-- The first act of each call by a client, which passes its own revision: see `guarded` in memdb/schema/revision.py.
+-- Clients of earlier releases call it, so its heading never changes.
 create or replace function memdb._client_check(client_revision text) returns boolean
 language plpgsql stable as $$
 declare

@@ -9,7 +9,7 @@ import pytest
 from alembic.script import ScriptDirectory
 
 import memdb
-from memdb.schema import revision
+from memdb.schema import revision, sources
 from memdb.server import EmbeddedServer
 from tests.support import ROOT, WordEmbedder, texts
 
@@ -39,6 +39,16 @@ def test_the_code_knows_every_revision():
     assert tuple(script.revision for script in scripts.walk_revisions())[::-1] == revision.REVISIONS
 
 
+def test_the_previous_client_is_served():
+    assert revision.OLDEST_CLIENT in revision.REVISIONS
+    assert revision.OLDEST_CLIENT <= max(revision.REVISIONS[-2], "0002")  # Those of 0001 refuse any other.
+
+
+def test_the_installer_knows_every_function(sql):
+    installed = sql.execute("select proname from pg_proc where pronamespace = 'memdb'::regnamespace").fetchall()
+    assert sorted(name for (name,) in installed) == sorted([*sources.headings(), "_distance", "_oversampling"])
+
+
 def test_another_database_is_migrated_only_when_told(bare_url):
     with memdb.connect(bare_url, embedder=None) as db:
         with pytest.raises(memdb.SchemaError, match="memdb migrate"):
@@ -55,8 +65,9 @@ def test_racing_installs_are_safe(bare_url):
     assert works(bare_url)
 
 
-def test_a_newer_schema_is_refused(db, url, sql):
+def test_a_newer_schema_is_refused_once_it_no_longer_serves_this_client(db, url, sql):
     sql.execute("update memdb.alembic_version set version_num = '9999'")
+    sql.execute("update memdb.schema_state set revision = '9999', oldest_client = '9998'")
     for call in (lambda: memdb.connect(url), db.migrate):
         with pytest.raises(memdb.SchemaError, match="9999, newer"):
             call()

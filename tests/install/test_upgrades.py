@@ -4,14 +4,18 @@ import gzip
 import json
 import re
 import subprocess
+import sys
 
 import psycopg
 import pytest
+from psycopg.conninfo import make_conninfo
+from sqlalchemy import NullPool, create_engine
 
 import memdb
-from memdb.schema import install
+import memdb.alembic
 from memdb.schema.revision import HEAD, REVISIONS
 from memdb.server import EmbeddedServer
+from tests.install.test_migrations import alembic, run_script
 from tools.make_fixture import FOLDER, ROOT, SCOPE, answers, digests, released
 
 USERS_VIEW = """
@@ -25,26 +29,62 @@ def schema_of(url):
     return re.sub(r"(?m)^\\(un)?restrict .*\n", "", subprocess.check_output(command, encoding="utf-8")).splitlines()
 
 
+def restored(server, revision):
+    url = server.create_database(extensions="public")
+    dump = gzip.decompress((FOLDER / f"{revision}.sql.gz").read_bytes())
+    restore = [EmbeddedServer().program("psql"), "-Xq1", "-v", "ON_ERROR_STOP=1", url]
+    subprocess.run(restore, input=dump, check=True, stdout=subprocess.DEVNULL)
+    return url
+
+
 @pytest.mark.usefixtures("one_server")
 @pytest.mark.parametrize("revision", released())
 def test_an_old_store_upgrades_under_a_users_view(server, revision):
-    old, fresh = (server.create_database(extensions="public") for _ in range(2))
-    dump = gzip.decompress((FOLDER / f"{revision}.sql.gz").read_bytes())
-    restore = [EmbeddedServer().program("psql"), "-Xq1", "-v", "ON_ERROR_STOP=1", old]
-    subprocess.run(restore, input=dump, check=True, stdout=subprocess.DEVNULL)
-
+    old, fresh = restored(server, revision), server.create_database(extensions="public")
     with psycopg.connect(old, autocommit=True) as connection, memdb.connect(fresh, embedder=None) as reference:
         connection.execute(USERS_VIEW)
         db = memdb.connect(connection, embedder=None)
         db.migrate(), reference.migrate()
-        connection.execute(install.REBUILD)
-        assert schema_of(old) == schema_of(fresh)
         assert connection.execute("table mine").fetchall() == [("Иван работает директором",)]
+        connection.execute("drop view mine")
+        db.migrate()  # This removes the functions that were kept for the view.
+        assert schema_of(old) == schema_of(fresh)
 
         mem = db.scope(SCOPE)
         assert answers(mem) == json.loads((FOLDER / f"{revision}.json").read_text(encoding="utf-8"))
         assert mem.remember("Иван на пенсии", key="ivan/job", embedding=[1, 2, 3]).outcome == "superseded"
         assert db.verify().ok
+
+
+def by_script(url):
+    script = subprocess.check_output([sys.executable, "-m", "memdb", "migrate", "--sql", "--from", "0001"])
+    run_script(url, script.decode())
+
+
+def by_alembic(url):
+    done = alembic(ROOT, url, "upgrade", "head")
+    assert done.returncode == 0, done.stderr
+
+
+def by_a_hosts_revision(url):
+    with create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(url), poolclass=NullPool).begin() as bind:
+        memdb.alembic.upgrade(bind)
+
+
+def at_repeatable_read(url):
+    with memdb.connect(make_conninfo(url, options=r"-c default_transaction_isolation=repeatable\ read"), embedder=None) as db:
+        db.migrate()
+
+
+@pytest.mark.usefixtures("one_server")
+@pytest.mark.parametrize("upgrade", [by_script, by_alembic, by_a_hosts_revision, at_repeatable_read])
+def test_every_way_to_upgrade_rebuilds_the_text_index(server, upgrade):
+    url = restored(server, "0001")
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("truncate memdb.postings")
+        upgrade(url)
+        assert connection.execute(USERS_VIEW).execute("table mine").fetchall() == [("Иван работает директором",)]
+        assert connection.execute("select from memdb.verify(%s)", [SCOPE]).rowcount == 0
 
 
 def test_what_is_released_changes_only_with_a_new_revision():
