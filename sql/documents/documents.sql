@@ -14,7 +14,7 @@ begin
         where s.scope = documents.scope and s.thread >= 'doc:' and s.thread < 'doc;'
           and s.known_from <= _clock.max_event_id and s.known_until > _clock.max_event_id
           and s.since <= _clock.as_of and s.until > _clock.as_of
-          and (memdb._card(documents.scope, s.card_id)).kind = 'passage'
+          and memdb._is_passage(memdb._card(documents.scope, s.card_id))
         group by s.thread
     ) t, memdb._card(documents.scope, t.card_id) c
     where starts_with(c.metadata ->> 'source', coalesce(prefix, ''))

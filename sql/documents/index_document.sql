@@ -13,8 +13,8 @@ declare
     _count constant integer := cardinality(_drafts);
     _units constant halfvec[] := memdb._passage_vectors(
         scope, source, array(select d.text from unnest(_drafts) d), embeddings, embedded, embedder, _now);
+    _surplus constant text[] := memdb._keys_to_forget(scope, source, array(select d.key from unnest(_drafts) d), _now);
     _held_ids bigint[];
-    _surplus text[];
     _first_change integer;
     _draft memdb.card;
     _written record;
@@ -22,15 +22,14 @@ declare
     _changed_ids bigint[] := '{}';
 begin
     select array_agg((p.card).id order by p.place) filter (where p.place is not null),
-           array_agg((p.card).key order by p.place) filter (where p.place > _count),
            min(d.ordinality) filter (where
                (d.text, d.tags, d.metadata - 'digest') is distinct from ((p.card).text, (p.card).tags, (p.card).metadata - 'digest')
                or d.ordinality = _count and d.metadata <> (p.card).metadata)
-    into _held_ids, _surplus, _first_change
+    into _held_ids, _first_change
     from unnest(_drafts) with ordinality d
     full join memdb._passages(index_document.scope, source, _now) p on p.place = d.ordinality;
 
-    if valid_from is not null and (_first_change is not null or _surplus is not null) then
+    if valid_from is not null and (_first_change is not null or _surplus <> '{}') then
         perform memdb._check_document_time(scope, source, valid_from, _now);
     end if;
     if _first_change is not null then
@@ -55,7 +54,7 @@ begin
     end if;
     return case
         when _held_ids is null then 'created'
-        when _first_change is null and _surplus is null then 'unchanged'
+        when _first_change is null and _surplus = '{}' then 'unchanged'
         else 'updated'
     end;
 end

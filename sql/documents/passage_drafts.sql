@@ -46,8 +46,15 @@ language plpgsql stable as $$
 declare
     _facts constant uuid[] := array(select memdb._hash(key) from memdb._passage_keys(scope, source) key);
     _last_change constant timestamptz := greatest(
-        (select max(c.valid_from) from memdb.cards c where c.scope = _check_document_time.scope and c.fact = any (_facts)),
-        (select max(t.at) from memdb.tombstones t where t.scope = _check_document_time.scope and t.fact = any (_facts))
+        (
+            select max(c.valid_from) from unnest(_facts) given (fact),
+            lateral (select * from memdb.cards c where c.scope = _check_document_time.scope and c.fact = given.fact offset 0) c
+            where c.erased_by is not null or memdb._is_passage(memdb._card(_check_document_time.scope, c.id))
+        ),
+        (
+            select max(t.at) from unnest(_facts) given (fact),
+            lateral (select t.at from memdb.tombstones t where t.scope = _check_document_time.scope and t.fact = given.fact offset 0) t
+        )
     );
 begin
     if valid_from > moment then

@@ -3,17 +3,17 @@ create or replace function memdb._reused_vectors(scope text, source text, texts 
 returns halfvec[]
 language plpgsql stable as $$
 declare
-    _donors constant jsonb := (
+    _ids_by_text constant jsonb := (
         select jsonb_object_agg(memdb._hash((p.card).text), (p.card).id) from memdb._passages(scope, source, moment) p
     );
     _units halfvec[] := '{}';
     _text text;
-    _donor bigint;
+    _card_id bigint;
 begin
     foreach _text in array texts loop
-        _donor := _donors ->> memdb._hash(_text)::text;
+        _card_id := _ids_by_text ->> memdb._hash(_text)::text;
         _units := array_append(_units, (
-            select v.embedding from memdb.vectors v where v.scope = _reused_vectors.scope and v.card_id = _donor
+            select v.embedding from memdb.vectors v where v.scope = _reused_vectors.scope and v.card_id = _card_id
         ));
     end loop;
     return _units;

@@ -1,4 +1,5 @@
--- Reduces cards to stubs, and removes all that holds their words. With no fact, it takes the whole scope.
+-- Empties cards, and those derived from them, of all but their ids and times, and removes all else that holds their
+-- words. With no fact, it takes the whole scope.
 create or replace function memdb._erase(scope text, fact uuid, card_id bigint, moment timestamptz) returns bigint
 language plpgsql set plan_cache_mode = force_custom_plan as $$
 declare
@@ -13,7 +14,7 @@ declare
     _text memdb.texts;
 begin
     perform memdb._authorize(scope, 'erase');
-    perform memdb._erase_tending(scope, _ids, _facts);
+    perform memdb._erase_tending(scope, _ids, _facts), memdb._delete_derivations(scope, _ids);
     update memdb.cards c
     set erased_by = _event_id, key = null, text = null, value = null, kind = null, tags = null, metadata = null,
         importance = null, thread = null, sources = null
@@ -45,7 +46,7 @@ begin
     delete from memdb.texts t where t.scope = _erase.scope and t.card_id = any (_ids);
     delete from memdb.vectors v where v.scope = _erase.scope and v.card_id = any (_ids);
     perform memdb._erase_staged(scope, _ids);
-    -- Other versions may have been found through an erased one, which may be a keyed insight.
+    -- Other versions of these facts may have shared an erased one's node of the HNSW index.
     update memdb.vectors v set place = 'waiting'
     where _erase.fact is not null and v.scope = _erase.scope and v.place = 'near' and v.card_id = any (array(
         select c.id from memdb.cards c where c.scope = _erase.scope and c.fact = any (_facts)
@@ -68,7 +69,6 @@ begin
     );
     delete from memdb.uses u where u.scope = _erase_tending.scope and u.fact = any (facts) and u.card_id = any (card_ids);
     delete from memdb.outcomes o where o.scope = _erase_tending.scope and o.card_id = any (card_ids);
-    delete from memdb.derivations f where f.scope = _erase_tending.scope and f.derived_id = any (card_ids);
     -- A model's error may quote what it was sent.
     update memdb.passes p set error = 'erased' where p.scope = _erase_tending.scope and p.error is not null;
 end

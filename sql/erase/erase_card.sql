@@ -9,4 +9,4 @@ end
 $$;
 
 comment on function memdb.erase_card is
-    'Removes a card and its insights from all time, without making another version effective. Returns how many cards.';
+    'Removes a card and those derived from it from all time, without making another version effective. Returns how many cards.';

@@ -10,7 +10,8 @@ begin
     if summary is null then
         summary := memdb._summary(scope, card_ids);
         select c.centre::real[] into embedding from (
-            select avg(v.embedding) as centre from memdb.vectors v where v.scope = _append_insight.scope and v.card_id = any (card_ids)
+            select avg(v.embedding) as centre from unnest(card_ids) given (id),
+            lateral (select v.embedding from memdb.vectors v where v.scope = _append_insight.scope and v.card_id = given.id limit 1) v
         ) c
         where l2_norm(c.centre) > 0;
     end if;
@@ -35,10 +36,9 @@ create or replace function memdb._insights_of(visibility memdb._visibility, card
 language plpgsql stable as $$
 begin
     return array(
-        select memdb._card(visibility.scope, id) from unnest(memdb._with_derived(visibility.scope, card_ids)) id
-        where memdb._held_since(visibility, id) is not null and (memdb._card(visibility.scope, id)).sources && card_ids
-          and (memdb._card(visibility.scope, id)).kind = 'insight'
-        order by id
+        select c from unnest(memdb._with_derived(visibility.scope, card_ids)) derived_id, memdb._card(visibility.scope, derived_id) c
+        where memdb._is_insight(c.kind, c.sources) and c.sources && card_ids and memdb._held_since(visibility, c.id) is not null
+        order by c.id
     );
 end
 $$;

@@ -5,27 +5,27 @@ set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bit
 declare
     _visibility constant memdb._visibility := memdb._visibility_for(scope, as_of, max_event_id);
     _settings constant jsonb := memdb._settings(scope, _visibility.max_event_id);
-    _closeness constant double precision := _settings ->> 'sleep_similarity';
-    _pool constant bigint[] := memdb._cluster_candidates(_visibility, _settings);
-    _units constant halfvec[] := array(select memdb._unit_of(_visibility, id) from unnest(_pool) id);
-    _insight_ids constant bigint[] := array(select id from unnest(_pool) id where (memdb._card(scope, id)).kind = 'insight');
+    _min_similarity constant double precision := _settings ->> 'sleep_similarity';
+    _candidate_ids constant bigint[] := memdb._cluster_candidates(_visibility, _settings);
+    _units constant halfvec[] := array(select memdb._unit_of(_visibility, id) from unnest(_candidate_ids) id);
+    _insight_ids constant bigint[] := array(select id from unnest(_candidate_ids) id where (memdb._card(scope, id)).kind = 'insight');
     _taken bigint[] := _insight_ids;
-    _earlier bigint[];
+    _earlier_sources bigint[];
     _card_ids bigint[];
 begin
     -- Each card in turn gathers those close to it. Sleep's own insights go first, so that a repeat joins one.
-    for _n in 1 .. cardinality(_pool) loop
-        continue when _n > cardinality(_insight_ids) and _pool[_n] = any (_taken);
-        _earlier := case when _n <= cardinality(_insight_ids) then (memdb._card(scope, _pool[_n])).sources else '{}' end;
+    for _n in 1 .. cardinality(_candidate_ids) loop
+        continue when _n > cardinality(_insight_ids) and _candidate_ids[_n] = any (_taken);
+        _earlier_sources := case when _n <= cardinality(_insight_ids) then (memdb._card(scope, _candidate_ids[_n])).sources else '{}' end;
         _card_ids := array(
             select near.id from (
-                select p.id from unnest(_pool, _units) p (id, unit) where -(p.unit <#> _units[_n]) >= _closeness offset 0
+                select p.id from unnest(_candidate_ids, _units) p (id, unit) where -(p.unit <#> _units[_n]) >= _min_similarity offset 0
             ) near
-            where near.id <> all (_taken) limit greatest(50 - cardinality(_earlier), 0)
+            where near.id <> all (_taken) limit greatest(50 - cardinality(_earlier_sources), 0)
         );
-        continue when _card_ids = '{}' or cardinality(_card_ids || _earlier) < (_settings -> 'sleep_min_cards')::float;
+        continue when _card_ids = '{}' or cardinality(_card_ids || _earlier_sources) < (_settings -> 'sleep_min_cards')::float;
         _taken := _taken || _card_ids;
-        _card_ids := array(select id from unnest(_card_ids || _earlier) id order by id);
+        _card_ids := array(select distinct id from unnest(_card_ids || _earlier_sources) id order by id);
         continue when memdb._was_undone(_visibility, _card_ids);
         return next row(_card_ids, memdb._summary(scope, _card_ids), null)::memdb.cluster;
     end loop;
@@ -34,8 +34,8 @@ $$;
 
 comment on function memdb.clusters is 'What sleep would fold: groups of recent, similar cards, each with its summary.';
 
--- Sleep's insights and then the recent notes, all still working: the newest 5,000, since each is compared with each.
--- A card with a key or a thread has a place of its own, and a long one is a document rather than a note.
+-- Sleep's insights and then the recent cards, all in the state 'working': the newest 5,000, since each is compared with
+-- each. A card with a key or a thread is not a mere repeat, and a long one is a document rather than a note.
 create or replace function memdb._cluster_candidates(visibility memdb._visibility, settings jsonb) returns bigint[]
 language plpgsql stable as $$
 declare
@@ -47,7 +47,7 @@ declare
             where v.scope = visibility.scope and v.is_live = any (memdb._live_flags(visibility)) and not v.has_key
               and memdb._vector_is_visible(visibility, row(v.*)) and c.thread is null
               and case c.kind
-                  when 'insight' then 'memdb:sleep' = any (c.tags)
+                  when 'insight' then 'memdb:sleep' = any (c.tags) and memdb._is_insight(c.kind, c.sources)
                   when 'goal' then false
                   else c.valid_from >= _since and c.valid_until is null and length(c.text) <= 1900
               end
@@ -66,7 +66,7 @@ language plpgsql stable as $$
 begin
     return exists (
         select from unnest(memdb._with_derived(visibility.scope, card_ids[1:1])) insight_id, memdb._card(visibility.scope, insight_id) i
-        where i.id <= visibility.max_event_id and i.sources @> card_ids
+        where memdb._is_insight(i.kind, i.sources) and i.id <= visibility.max_event_id and i.sources @> card_ids
           and not exists (select from unnest(i.sources) source_id where memdb._held_since(visibility, source_id) is null)
     );
 end

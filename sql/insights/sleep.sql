@@ -15,7 +15,7 @@ $$;
 comment on function memdb.sleep is 'Folds each cluster of recent, similar cards into an insight.';
 
 -- Folds one cluster, in place of sleep's earlier insight of a part of it. It has no row if its cards have changed since
--- it was found. A model's summary is used only if it keeps every mark.
+-- it was found. A model's summary is used only if it keeps every number, identifier and negation.
 create or replace function memdb._consolidate_cluster(
     scope text, card_ids bigint[], summary text default null, embedding real[] default null,
     embedder text default null, at timestamptz default null

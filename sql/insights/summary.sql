@@ -15,7 +15,7 @@ language sql immutable as $$
     )
 $$;
 
--- What two sentences must share, in order, for one to stand for the other: marks, names, and the small words
+-- What two sentences must share, in order, for one to stand for the other: the words to keep, names, and the small words
 -- and signs that search ignores though they turn the sense round.
 create or replace function memdb._meaning_markers(sentence text) returns text[]
 language sql immutable as $$
@@ -28,29 +28,30 @@ language sql immutable as $$
 $$;
 
 -- An extractive summary: the cards' sentences, goals first and then the newest, without those that add no word to the
--- ones kept with the same skeleton. Where what is left dates from different days, each line says which.
+-- ones kept with the same meaning markers. Where what is left dates from different days, each line says which.
 create or replace function memdb._summary(scope text, card_ids bigint[]) returns text
 language plpgsql stable as $$
 declare
     _sentence record;
-    _said jsonb := '{}';  -- the terms kept so far, for each skeleton
+    _kept_terms jsonb := '{}';  -- the terms kept so far, for each list of markers
     _card_ids bigint[] := '{}';
     _sentences text[] := '{}';
 begin
     for _sentence in
-        select c.id, s.text, memdb._meaning_markers(s.text)::text as skeleton,
+        select c.id, s.text, memdb._meaning_markers(s.text)::text as markers,
                coalesce(nullif(t.terms, '[]'), jsonb_build_array(memdb._normalize(s.text))) as terms
         from (
-            select distinct on (c.text) c.id, c.text, c.kind, c.valid_from from memdb.cards c
-            where c.scope = _summary.scope and c.id = any (card_ids) order by c.text, c.valid_from desc, c.id desc
+            select distinct on (c.text) c.id, c.text, c.kind, c.valid_from
+            from unnest(card_ids) card_id, memdb._card(_summary.scope, card_id) c
+            order by c.text, c.valid_from desc, c.id desc
         ) c,
         regexp_split_to_table(c.text, '(?<=\w{3}[.!?])\s+|\s*\n\s*') with ordinality s (text, place),
         lateral (select jsonb_agg(t.term) from memdb._terms(memdb._normalize(s.text)) t) t (terms)
         where s.text ~ '\S'
         order by c.kind <> 'goal', c.valid_from desc, c.id desc, s.place
     loop
-        continue when _said -> _sentence.skeleton @> _sentence.terms;
-        _said[_sentence.skeleton] := coalesce(_said -> _sentence.skeleton, '[]') || _sentence.terms;
+        continue when _kept_terms -> _sentence.markers @> _sentence.terms;
+        _kept_terms[_sentence.markers] := coalesce(_kept_terms -> _sentence.markers, '[]') || _sentence.terms;
         _card_ids := _card_ids || _sentence.id;
         _sentences := _sentences || btrim(_sentence.text);
     end loop;

@@ -9,12 +9,12 @@ set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bit
 declare
     _visibility constant memdb._visibility := memdb._with_earlier(
         memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);
-    _closeness constant double precision := memdb._settings(scope, _visibility.max_event_id) ->> 'link_similarity';
+    _min_similarity constant double precision := memdb._settings(scope, _visibility.max_event_id) ->> 'link_similarity';
     -- In parallel: each card reached so far, and in how many steps.
     _reached bigint[];
     _steps integer[];
     _next integer := 1;
-    _room integer := coalesce(k, 100);
+    _links_left integer := coalesce(k, 100);
     _link record;
 begin
     perform memdb._check_ids('card_ids', card_ids, 1000), memdb._check_labels('types', types);
@@ -28,17 +28,17 @@ begin
     ) starts
     where id is not null;
 
-    while _steps[_next] < coalesce(depth, 1) and _room > 0 loop
+    while _steps[_next] < coalesce(depth, 1) and _links_left > 0 loop
         for _link in
-            select * from memdb._links_of(_visibility, memdb._existing_card(scope, _reached[_next]), types, _closeness) l
+            select * from memdb._links_of(_visibility, memdb._existing_card(scope, _reached[_next]), types, _min_similarity) l
             where l.card_id <> all (_reached[:_next])  -- Those have listed their links already.
-            order by l.is_automatic, l.weight desc, l.card_id, l.type, l.is_outgoing limit _room
+            order by l.is_automatic, l.weight desc, l.card_id, l.type, l.is_outgoing limit _links_left
         loop
             return next row(
                 _steps[_next] + 1, _reached[_next], _link.type, _link.weight, _link.is_outgoing, _link.is_automatic,
                 memdb._card(scope, _link.card_id)
             )::memdb.link;
-            _room := _room - 1;
+            _links_left := _links_left - 1;
             if _link.card_id <> all (_reached) then
                 _reached := _reached || _link.card_id;
                 _steps := _steps || (_steps[_next] + 1);

@@ -69,11 +69,11 @@ returns table (type text, weight double precision, is_outgoing boolean, is_autom
 language plpgsql stable as $$
 declare
     _unit constant halfvec := memdb._unit_of(visibility, card.id);
-    _insight_ids constant bigint[] := array(
-        select f.derived_id from memdb.derivations f where f.scope = visibility.scope and f.fact = card.fact and f.source_id = card.id
+    _derived_ids constant bigint[] := array(
+        select d.derived_id from memdb.derivations d where d.scope = visibility.scope and d.fact = card.fact and d.source_id = card.id
     );
     _records constant memdb.links[] := memdb._link_records(visibility, card.fact);
-    _settled uuid[];
+    _stated_facts uuid[];
 begin
     return query
     select * from (
@@ -81,18 +81,18 @@ begin
                memdb._visible_version(visibility, case when l.fact = card.fact then l.to_fact else l.fact end)
         from memdb._stated_links(visibility, _records) l
         union all
-        select 'derived_from', 1, id = any (card.sources), true, id from unnest(card.sources || _insight_ids) id
+        select 'derived_from', 1, id = any (card.sources), true, id from unnest(card.sources || _derived_ids) id
         where memdb._is_visible(visibility, id)
     ) l (type, weight, is_outgoing, is_automatic, card_id)
     where l.card_id is not null and (types is null or l.type = any (types));
 
     if _unit is not null and closeness < 1 and (types is null or 'related_to' = any (types)) then
-        -- Whatever a user has said of a pair, a removal too, takes the place of a guess.
-        _settled := array(select unnest(array[l.fact, l.to_fact]) from unnest(_records) l);
+        -- Whatever a user has said of a pair, a removal too, takes the place of an automatic link.
+        _stated_facts := array(select unnest(array[l.fact, l.to_fact]) from unnest(_records) l);
         return query
         select 'related_to', least(n.score, 1), true, true, n.card_id
         from unnest(memdb._nearest(visibility, _unit, 20, false)) n, memdb._existing_card(visibility.scope, n.card_id) c
-        where n.score >= closeness and c.id <> all (card.id || card.sources || _insight_ids) and c.fact <> all (_settled)
+        where n.score >= closeness and c.id <> all (card.id || card.sources || _derived_ids) and c.fact <> all (_stated_facts)
           and (c.thread = card.thread) is not true
         order by n.score desc, n.card_id desc limit 3;
     end if;

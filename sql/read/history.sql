@@ -11,8 +11,8 @@ declare
 begin
     perform memdb._check_key(key);
     return query
-    select e.* from memdb._events(scope) e
-    where e.id <= _head and e.key is not null and e.id = any (_ids)
+    select e.* from unnest(_ids) given (id), lateral (select * from memdb._events(scope) e where e.id = given.id limit 1) e
+    where e.id <= _head and e.key is not null
     order by coalesce(e.valid_from, e.at), e.id;
 end
 $$;

@@ -34,15 +34,16 @@ returns memdb._candidate[]
 language plpgsql stable as $$
 declare
     _terms constant text[] := array(select c.pattern from unnest(parts) c where c.channel = 'text');
-    _card_ids constant bigint[] := array(select c.card_id from unnest(candidates) c);
+    _card_ids constant bigint[] := array(select distinct c.card_id from unnest(candidates) c);
 begin
     return array(
         with turns as materialized (
             select c.id as card_id, c.thread, c.metadata ->> 'speaker' as speaker,
                    least(length(c.text), 300)::float ^ 0.3 / 150::float ^ 0.3
                        * case when strpos(c.text, '?') > 0 then 0.8 else 1::float end as substance
-            from memdb.cards c
-            where c.scope = visibility.scope and c.id = any (_card_ids) and c.thread is not null
+            from unnest(_card_ids) given (id),
+            lateral (select * from memdb.cards c where c.scope = visibility.scope and c.id = given.id limit 1) c
+            where c.thread is not null
         ), named as materialized (
             select speaker from (select distinct speaker from turns offset 0) speakers
             where exists (select from memdb._terms(memdb._normalize(speaker)) t where t.term = any (_terms))

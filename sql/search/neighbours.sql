@@ -7,8 +7,9 @@ begin
     select c.id, c.asks, n.card_id, (side.direction * n.place)::integer
     from (
         select c.id, c.thread collate "C" as thread, c.valid_from, strpos(c.text, '?') > 0 as asks
-        from memdb.cards c
-        where c.scope = visibility.scope and c.id = any (card_ids) and c.thread is not null offset 0
+        from (select distinct unnest(card_ids)) given (id),
+        lateral (select * from memdb.cards c where c.scope = visibility.scope and c.id = given.id limit 1) c
+        where c.thread is not null offset 0
     ) c,
     lateral (values
         (-1, array(

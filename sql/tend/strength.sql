@@ -46,6 +46,7 @@ begin
             select f.derived_id as id, memdb._held_since(visibility, f.derived_id) as since from memdb.derivations f
             where f.scope = visibility.scope and f.fact = c.fact and f.source_id = c.id
               and memdb._held_since(visibility, f.derived_id) is not null
+              and (memdb._card(visibility.scope, f.derived_id)).kind = 'insight'
             order by f.derived_id desc limit 1
         ) i on true
         cross join lateral (

@@ -8,14 +8,14 @@ declare
 begin
     return query
     with truth as materialized (
-        select t.*, memdb._corners(t.ranges) as corners, c.normalized, c.insight_of
+        select t.*, memdb._canonical_ranges(t.ranges) as canonical, c.normalized, c.has_sources
         from memdb._true_spans(_faults.scope) t,
         lateral (
-            select memdb._normalize(c.text), case when c.kind = 'insight' then c.sources end
+            select memdb._normalize(c.text), c.sources <> '{}'
             from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
-        ) c (normalized, insight_of)
+        ) c (normalized, has_sources)
     ), wanted as (
-        select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.corners)::text as detail
+        select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.canonical)::text as detail
         from truth t where t.ranges <> '{}'
         union all
         select 'texts', t.card_id, row(t.normalized, array(select w.term collate "C" from memdb._terms(t.normalized) w order by 1))::text
@@ -26,15 +26,15 @@ begin
         union all
         select 'vectors', t.card_id, row(t.fact, t.has_key, t.valid_from, true)::text from truth t
         union all
-        select distinct 'folds', t.card_id, row((memdb._existing_card(_faults.scope, source_id)).fact, source_id)::text
-        from truth t, unnest(t.insight_of) source_id
+        select 'folds', d.derived_id, row(d.fact, d.source_id)::text  -- 'folds' is the public name of this part.
+        from truth t, memdb._true_derivations(_faults.scope, array[t.card_id]) d where t.has_sources
         union all
         select 'locks', null, '' where _head.max_event_id > 0
         union all
         select 'journal', e.id, row(e.type, e.recorded_at)::text from memdb.events e
         where e.scope = _faults.scope and e.type in ('card', 'retract', 'forget')
     ), stored as (
-        select 'spans' as part, s.card_id, row(s.fact, s.valid_from, s.thread, memdb._corners(
+        select 'spans' as part, s.card_id, row(s.fact, s.valid_from, s.thread, memdb._canonical_ranges(
             array_agg(row(s.known_from, s.known_until, s.since, s.until)::memdb._two_clock_range)))::text as detail
         from memdb.spans s where s.scope = _faults.scope group by s.card_id, s.fact, s.valid_from, s.thread
         union all
@@ -49,7 +49,7 @@ begin
             and not (v.is_live and v.place = 'near'))::text
         from memdb.vectors v where v.scope = _faults.scope and v.is_live is not null
         union all
-        select 'folds', f.derived_id, row(f.fact, f.source_id)::text from memdb.derivations f where f.scope = _faults.scope
+        select 'folds', d.derived_id, row(d.fact, d.source_id)::text from memdb.derivations d where d.scope = _faults.scope
         union all
         select 'locks', null, '' from memdb.locks l where l.scope = _faults.scope and _head.max_event_id > 0
         union all
@@ -66,17 +66,17 @@ begin
     ), misstated as (
         -- A span summary may say less than it could: no until, or is_live after its time. What it does say must be so.
         select part, card_id from (
-            select s.part, s.card_id, memdb._corners(array[
+            select s.part, s.card_id, memdb._canonical_ranges(array[
                 row(s.card_id, s.ended_by, s.valid_from, 'infinity'), row(s.ended_by, _open, s.valid_from, s.until)
             ]::memdb._two_clock_range[]) from summaries s where s.until is not null
             except
-            select unnest('{postings,vectors}'::text[]), t.card_id, t.corners from truth t
+            select unnest('{postings,vectors}'::text[]), t.card_id, t.canonical from truth t
         ) unfounded
         union (
             select s.part, s.card_id from summaries s where not s.is_live
             intersect
-            select unnest('{postings,vectors}'::text[]), t.card_id from truth t, unnest(t.ranges) b
-            where b.known_until = _open and b.until > _head.recorded_at
+            select unnest('{postings,vectors}'::text[]), t.card_id from truth t, unnest(t.ranges) r
+            where r.known_until = _open and r.until > _head.recorded_at
         )
     ), tally as (
         select part, card_id, sum(is_wanted) as wanted, sum(is_stored) as stored

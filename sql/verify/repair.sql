@@ -23,13 +23,13 @@ language plpgsql as $$
 begin
     delete from memdb.spans s where s.scope = _rederive_spans.scope and s.card_id = any (card_ids);
     insert into memdb.spans (scope, card_id, since, until, known_from, known_until, fact, valid_from, thread)
-    select scope, t.card_id, b.since, b.until, b.known_from, b.known_until, t.fact, t.valid_from, t.thread
-    from memdb._true_spans(scope) t, unnest(t.ranges) b
+    select scope, t.card_id, r.since, r.until, r.known_from, r.known_until, t.fact, t.valid_from, t.thread
+    from memdb._true_spans(scope) t, unnest(t.ranges) r
     where (t.card_id in (select unnest(card_ids))) is true;  -- Hashed, where a join might be a nested loop.
 end
 $$;
 
--- All but the spans. Those of card_ids that have no span summary are erased or unknown, and only lose their rows.
+-- Rebuilds all but the spans. Those of card_ids that have no span summary are erased or unknown, and only lose their rows.
 create or replace function memdb._rederive(scope text, card_ids bigint[], cards memdb._span_summary[]) returns void
 language plpgsql as $$
 declare
@@ -42,11 +42,8 @@ begin
     delete from memdb.texts t where t.scope = _rederive.scope and t.card_id = any (card_ids);
     perform memdb._index_texts(scope, cards, is_scanned => memdb._scope_is_large(scope) is not true);
 
-    delete from memdb.derivations f where f.scope = _rederive.scope and (f.derived_id in (select unnest(card_ids))) is true;
-    insert into memdb.derivations
-    select distinct _rederive.scope, (memdb._existing_card(_rederive.scope, source_id)).fact, source_id, c.id
-    from memdb.cards c, unnest(c.sources) source_id
-    where c.scope = _rederive.scope and c.id = any (card_ids) and c.kind = 'insight';
+    perform memdb._delete_derivations(scope, card_ids);
+    perform memdb._add_derivations(scope, card_ids);
 
     -- Only a model can make a vector again, so a sound one is kept.
     with dropped as (
@@ -56,7 +53,7 @@ begin
         returning v.fact
     )
     select array_agg(d.fact) into _lost from dropped d;
-    update memdb.vectors v set place = 'waiting'  -- Other versions may have been found through those.
+    update memdb.vectors v set place = 'waiting'  -- Other versions may have shared their nodes of the HNSW index.
     where v.scope = _rederive.scope and v.is_live = false and v.place = 'near' and v.fact = any (_lost);
 
     foreach _card in array cards loop

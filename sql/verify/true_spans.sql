@@ -5,30 +5,31 @@ returns table (card_id bigint, fact uuid, has_key boolean, valid_from timestampt
 language plpgsql stable as $$
 begin
     return query
-    -- A wall is a version that was never retracted, and was written before all that follow it. No card looks past one.
+    -- A version that was never retracted, and was written before all that follow it, hides an earlier card wherever
+    -- those do. So a card is compared only with the later versions up to the first such one.
     with versions as (
         select c.id, c.fact, c.key is not null as has_key, c.valid_from, c.valid_until, c.thread, c.erased_by,
                row_number() over latest_first as place,
                c.id = min(c.id) over latest_first and (
                    select true from memdb.tombstones t
                    where t.scope = _true_spans.scope and t.fact = c.fact and t.card_id = c.id limit 1
-               ) is null as is_wall
+               ) is null as hides_for_good
         from memdb.cards c where c.scope = _true_spans.scope
         window latest_first as (partition by c.fact order by c.valid_from desc, c.id desc)
-    ), walled as (
-        select v.*, v.place - coalesce(max(v.place) filter (where v.is_wall) over later, 1) as rivals
+    ), counted as (
+        select v.*, v.place - coalesce(max(v.place) filter (where v.hides_for_good) over later, 1) as later_versions
         from versions v
         window later as (partition by v.fact order by v.place rows between unbounded preceding and 1 preceding)
     )
-    select w.id, w.fact, w.has_key, w.valid_from, w.thread, memdb._subtract_ranges(
-        row(w.id, 9223372036854775807, w.valid_from, coalesce(w.valid_until, 'infinity')),
-        memdb._hiding_ranges(scope, w.fact, w.id, w.valid_from, w.rivals))
-    from walled w where w.erased_by is null;
+    select c.id, c.fact, c.has_key, c.valid_from, c.thread, memdb._subtract_ranges(
+        row(c.id, 9223372036854775807, c.valid_from, coalesce(c.valid_until, 'infinity')),
+        memdb._hiding_ranges(scope, c.fact, c.id, c.valid_from, c.later_versions))
+    from counted c where c.erased_by is null;
 end
 $$;
 
--- All that hides a card: the tombstones that fall on it, and so many later versions, each until it is retracted.
-create or replace function memdb._hiding_ranges(scope text, fact uuid, card_id bigint, valid_from timestamptz, rivals bigint)
+-- All that hides a card: the tombstones that apply to it, and its next later_versions, each until it is retracted.
+create or replace function memdb._hiding_ranges(scope text, fact uuid, card_id bigint, valid_from timestamptz, later_versions bigint)
 returns memdb._two_clock_range[]
 language plpgsql stable as $$
 declare
@@ -39,20 +40,20 @@ begin
         where t.scope = _hiding_ranges.scope and t.fact = _hiding_ranges.fact
           and (t.card_id = _hiding_ranges.card_id or t.card_id is null and (valid_from, _hiding_ranges.card_id) < (t.at, t.id))
         union all
-        select row(news.id, lead(news.id, 1, _open) over known, rival.valid_from, min(news.at) over known)::memdb._two_clock_range
+        select row(event.id, lead(event.id, 1, _open) over known, later.valid_from, min(event.at) over known)::memdb._two_clock_range
         from (
             select c.id, c.valid_from from memdb.cards c
             where c.scope = _hiding_ranges.scope and c.fact = _hiding_ranges.fact
               and (c.valid_from, c.id) > (_hiding_ranges.valid_from, _hiding_ranges.card_id)
-            order by c.valid_from, c.id limit rivals
-        ) rival,
+            order by c.valid_from, c.id limit later_versions
+        ) later,
         lateral (
-            select rival.id, timestamptz 'infinity'
+            select later.id, timestamptz 'infinity'
             union all
             select t.id, t.at from memdb.tombstones t
-            where t.scope = _hiding_ranges.scope and t.fact = _hiding_ranges.fact and t.card_id = rival.id
-        ) news (id, at)
-        window known as (partition by rival.id order by news.id)
+            where t.scope = _hiding_ranges.scope and t.fact = _hiding_ranges.fact and t.card_id = later.id
+        ) event (id, at)
+        window known as (partition by later.id order by event.id)
     );
 end
 $$;

@@ -3,7 +3,8 @@ create or replace function memdb._append_card(inout card memdb.card, moment time
 language plpgsql as $$
 declare
     _fact uuid := memdb._hash(card.key);
-    _is_insight constant boolean := card.kind = 'insight' and card.sources <> '{}';
+    _is_derived constant boolean := card.sources <> '{}' and memdb._is_derived(card.kind, card.key);
+    _is_insight constant boolean := memdb._is_insight(card.kind, card.sources);
     _is_new boolean := true;
 begin
     card.recorded_at := moment;
@@ -20,6 +21,9 @@ begin
         perform memdb._end_derived(card.scope, _fact, null, card.valid_from, moment);
     end if;
     if _is_insight then
+        perform memdb._check_insight(card);
+    end if;
+    if _is_derived then
         card.valid_until := least(card.valid_until, memdb._sources_end(card));
     end if;
     card.id := memdb._append_event(card.scope, 'card', moment, _is_new, card.thread is not null, _is_insight);
@@ -28,10 +32,8 @@ begin
                              kind, tags, metadata, importance, thread, sources, fact)
     values (card.scope, card.id, card.key, card.text, card.value, card.valid_from, card.valid_until, moment,
             card.kind, card.tags, card.metadata, card.importance, card.thread, card.sources, _fact);
-    if _is_insight then
-        insert into memdb.derivations
-        select distinct card.scope, (memdb._existing_card(card.scope, source_id)).fact, source_id, card.id
-        from unnest(card.sources) source_id;
+    if _is_derived then
+        perform memdb._add_derivations(card.scope, array[card.id]);
     end if;
 
     if card.key is not null then

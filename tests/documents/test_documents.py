@@ -267,3 +267,63 @@ def test_sleep_leaves_passages_alone_and_an_insight_goes_with_its_document(mem):
         assert "zqxsecret" in insight.text
         end("d")
         assert not any("zqxsecret" in card.text for card in mem.effective())
+
+
+def imitations(source, position):
+    """Cards that each differ from a passage in one way."""
+    metadata = {"source": source, "position": position, "lead": 0, "line": 1, "digest": "0"}
+    passage = {"text": "imitation", "kind": "passage", "thread": f"doc:{source}", "key": f"doc:{source}#{position}"}
+    odd = [None, True, [1], {"a": 1}]
+    wrong = {
+        "source": [*odd, 7, "", "other", "s" * 5000],
+        "position": [*odd, "x", str(position), 0, -1, 1.5, 10**30],
+        "lead": [*odd, "x", "0", -1, 0.5, 10**30],
+        "line": [*odd, "x"],
+        "digest": [*odd, 7],
+        "heading": [*odd, 7],
+    }
+    for fields in ({"kind": "fact"}, {"thread": None}, {"thread": "doc:"}, {"key": None}, {"metadata": {}}):
+        yield passage | {"metadata": metadata} | fields
+    for name, values in wrong.items():
+        for value in values:
+            key = {"key": f"doc:{source}#{value}"} if name == "position" else {}
+            yield passage | {"metadata": metadata | {name: value}} | key
+
+
+def test_cards_that_only_look_like_passages_are_no_part_of_a_document(mem):
+    documents = mem.documents
+    documents.index_text("guide", "A real line.", valid_from="2020-01-01")
+    for card in (*imitations("guide", 2), *imitations("ghost", 1)):
+        mem.remember(**card)
+        assert [(found.source, found.passages) for found in documents.list()] == [("guide", 1)], card
+        assert [line.text for line in documents.match(".")] == ["A real line."], card
+    assert documents.read("guide").is_whole
+    for call in (documents.read, documents.delete, documents.erase):
+        with pytest.raises(memdb.NotFoundError):
+            call("ghost")
+
+    mine = [card for card in mem.effective() if card.text == "imitation"]
+    assert documents.index_text("guide", "A real line.").outcome == "unchanged"
+    assert documents.index_text("guide", "Another line.", valid_from="2021-01-01").outcome == "updated"
+    assert (documents.delete("guide"), documents.erase("guide")) == (1, 2)
+    assert list(mem.effective()) == mine
+    assert documents.index_text("ghost", "Real at last.").outcome == "created"
+    assert documents.read("ghost").text == "Real at last."
+
+
+def test_a_card_written_over_a_passage_brings_back_no_text_that_has_left_the_document(mem):
+    for shorten in (lambda: mem.documents.index_text("guide", "Short."), lambda: mem.documents.delete("guide")):
+        mem.documents.index_text("guide", LONG)
+        mine = mem.remember("My own words", key="doc:guide#3")
+        assert not mem.documents.read("guide").is_whole
+        shorten()
+        mem.retract(mine)
+        assert mem.get("doc:guide#3") is None
+
+
+def test_a_passage_copied_without_those_before_it_can_be_erased(db, mem):
+    mem.documents.index_text("guide", LONG)
+    card, other = mem.get("doc:guide#3"), db.scope("other")
+    other.remember(card.text, key=card.key, kind=card.kind, thread=card.thread, metadata=card.metadata)
+    assert not other.documents.read("guide").is_whole
+    assert (other.documents.erase("guide"), other.documents.list()) == (1, [])

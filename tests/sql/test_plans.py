@@ -1,4 +1,8 @@
-"""Plans are cached, so those made for a nearly empty store have to suit a full one."""
+"""Plans are cached, so those made for a nearly empty store have to suit a full one.
+
+Before PostgreSQL 17, such a plan may use only the scope of `scope = ... and id = any (...)`, and filter all its rows.
+A lateral probe for each id leaves the planner no such choice.
+"""
 
 import psycopg
 import pytest
@@ -13,6 +17,7 @@ def exercise(mem, number):
     key = f"key {number}"
     old = mem.remember(f"old{number}", key=key, valid_from="2020-01-01", thread="talk", idempotency_key=key)
     new = mem.remember(f"new{number}", key=key, expected_id=old.id, sources=[old.id])
+    note = mem.remember(f"note{number}")
     return [
         lambda: mem.remember(f"newer{number}", key=key, idempotency_key=f"again {number}"),
         lambda: mem.get(key, as_of="2021-01-01"),
@@ -22,6 +27,13 @@ def exercise(mem, number):
         lambda: mem.search(f"old{number} in 2021", channels=["text"], kinds=["fact"]),
         lambda: mem.retract(new.id),
         lambda: mem.forget(key),
+        lambda: mem.consolidate([note]),
+        lambda: mem.status(note),
+        lambda: mem.documents.index_text(key, f"first{number}", valid_from="2020-01-01"),
+        lambda: mem.documents.index_text(key, f"second{number}", valid_from="2021-01-01"),
+        lambda: mem.documents.read(key),
+        lambda: mem.documents.list(),
+        lambda: mem.documents.delete(key),
     ]
 
 
@@ -42,6 +54,5 @@ def test_no_call_reads_a_whole_scope(url, analysed):
             )
             for card in cards[:300]:
                 mem.retract(card.id)
-            assert [
-                done for call in exercise(mem, 1) if (done := work(connection, call)).rows > 100 or done.pages > 250
-            ] == []
+            works = dict(enumerate(work(connection, call) for call in exercise(mem, 1)))
+            assert {number: done for number, done in works.items() if done.rows > 100 or done.pages > 250} == {}
