@@ -28,7 +28,8 @@ def migrate(
     if sql:
         from memdb.schema import install
 
-        print(f"begin isolation level read committed;\nset local client_encoding = 'UTF8';\n{install.script(start, distribute)}\ncommit;")
+        script = install.script(start, distribute)
+        print(f"begin isolation level read committed;\nset local client_encoding = 'UTF8';\n{script}\ncommit;")
         print(install.REBUILD)
     elif start:
         raise typer.BadParameter("it needs --sql", param_hint="--from")

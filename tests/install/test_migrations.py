@@ -41,7 +41,7 @@ def test_the_code_knows_every_revision():
 
 def test_the_previous_client_is_served():
     assert revision.OLDEST_CLIENT in revision.REVISIONS
-    assert revision.OLDEST_CLIENT <= max(revision.REVISIONS[-2], "0002")  # Those of 0001 refuse any other.
+    assert max(revision.REVISIONS[-2], "0002") >= revision.OLDEST_CLIENT  # Those of 0001 refuse any other.
 
 
 def test_the_installer_knows_every_function(sql):

@@ -67,12 +67,16 @@ def by_alembic(url):
 
 
 def by_a_hosts_revision(url):
-    with create_engine("postgresql+psycopg://", creator=lambda: psycopg.connect(url), poolclass=NullPool).begin() as bind:
+    with create_engine(
+        "postgresql+psycopg://", creator=lambda: psycopg.connect(url), poolclass=NullPool
+    ).begin() as bind:
         memdb.alembic.upgrade(bind)
 
 
 def at_repeatable_read(url):
-    with memdb.connect(make_conninfo(url, options=r"-c default_transaction_isolation=repeatable\ read"), embedder=None) as db:
+    with memdb.connect(
+        make_conninfo(url, options=r"-c default_transaction_isolation=repeatable\ read"), embedder=None
+    ) as db:
         db.migrate()
 
 

@@ -1,4 +1,4 @@
-"""A derived card ends, or is erased, with its sources. The store here derives a second kind of card besides insights."""
+"""A derived card ends, or is erased, with its sources. The store here derives a second kind besides insights."""
 
 from datetime import UTC, datetime, timedelta
 
