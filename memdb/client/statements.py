@@ -1,7 +1,7 @@
 """The SQL that the client sends, and how its rows become results. No I/O.
 
 A client has to work with the next release's schema. So it calls only public functions and those in sql/client, passes
-arguments by name, and names each column that it reads.
+arguments by name, and names each column that it reads. Each such call is `guarded` against an upgrade.
 """
 
 import re
@@ -12,6 +12,7 @@ from typing import Any, Generic, Literal, TypeVar, cast
 
 from memdb.client.arguments import TYPES, converted, json_object
 from memdb.results import Card, Link
+from memdb.schema.revision import guarded
 
 T = TypeVar("T")
 Row = Mapping[str, Any]
@@ -100,7 +101,9 @@ def call(function: str, arguments: Mapping[str, object]) -> str:
 
 @cache
 def _typed(sql: str) -> str:
-    return re.sub(r"(?<!:):([a-z_]+)", lambda name: _placeholder(name[1]), sql)
+    typed = re.sub(r"(?<!:):([a-z_]+)", lambda name: _placeholder(name[1]), sql)
+    # A plain read of a table needs no guard, and Citus would send the guard to a worker.
+    return guarded(typed) if re.search(r"\bmemdb\.\w+\(", sql) else typed
 
 
 def _placeholder(name: str) -> str:

@@ -24,6 +24,7 @@ declare
     _by_vector memdb._candidate[];
 begin
     _asked := memdb._checked_search(query, embedding, _asked, options);
+    perform memdb._check_rebuilt(scope);
 
     if _has_words and _asked.read_time is not false then
         period := memdb._period_for(query, _present, _asked.as_of, _asked.since, _asked.before);

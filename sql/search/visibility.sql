@@ -9,7 +9,6 @@ declare
     _clock constant record := memdb._clock(scope, as_of, max_event_id);
     _is_head boolean := true;
 begin
-    perform memdb._check_rebuilt(scope);
     if jsonb_typeof(metadata) <> 'object' then
         raise exception 'the metadata filter is a JSON %, not an object', jsonb_typeof(metadata)
             using errcode = 'MD001', hint = 'Pass the names and values that a card''s metadata must contain.';

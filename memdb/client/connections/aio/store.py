@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 import psycopg
-from psycopg.errors import DeadlockDetected, SerializationFailure
+from psycopg.errors import DeadlockDetected, SerializationFailure, UndefinedColumn, UndefinedFunction, UndefinedTable
 from psycopg.pq import TransactionStatus
 
 from memdb._failures import translate, translated
@@ -22,7 +22,7 @@ from memdb.client.connections.aio.source import AsyncSource
 from memdb.client.connections.aio.write_queue import AsyncWriteQueue
 from memdb.client.pin import Pin
 from memdb.client.statements import Statement
-from memdb.errors import ConnectionFailedError
+from memdb.errors import ConnectionFailedError, DatabaseError
 from memdb.models.embedders import Embedder
 
 T = TypeVar("T")
@@ -124,7 +124,13 @@ class AsyncStore:
         self.require_open()
         queues = scope and self.source.reconnects
         async with self.write_queue.get().turn(scope or "") if queues else nullcontext():
-            result = await self._run(work, single, reads, join)
+            try:
+                result = await self._run(work, single, reads, join)
+            except DatabaseError as error:
+                # The guard cannot speak if the statement names something that a later schema has removed.
+                if isinstance(error.__cause__, UndefinedFunction | UndefinedColumn | UndefinedTable):
+                    await self._run(compatibility.require_served, single=False, reads=True, join=join)
+                raise
         if scope and self.outer:
             self.locked_scopes.add(scope)
         return result

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self, TypeVar
 
 import psycopg
-from psycopg.errors import DeadlockDetected, SerializationFailure
+from psycopg.errors import DeadlockDetected, SerializationFailure, UndefinedColumn, UndefinedFunction, UndefinedTable
 from psycopg.pq import TransactionStatus
 
 from memdb._failures import translate, translated
@@ -23,7 +23,7 @@ from memdb.client.connections.sync.source import Source
 from memdb.client.connections.sync.write_queue import WriteQueue
 from memdb.client.pin import Pin
 from memdb.client.statements import Statement
-from memdb.errors import ConnectionFailedError
+from memdb.errors import ConnectionFailedError, DatabaseError
 from memdb.models.embedders import Embedder
 
 T = TypeVar("T")
@@ -125,7 +125,13 @@ class Store:
         self.require_open()
         queues = scope and self.source.reconnects
         with self.write_queue.get().turn(scope or "") if queues else nullcontext():
-            result = self._run(work, single, reads, join)
+            try:
+                result = self._run(work, single, reads, join)
+            except DatabaseError as error:
+                # The guard cannot speak if the statement names something that a later schema has removed.
+                if isinstance(error.__cause__, UndefinedFunction | UndefinedColumn | UndefinedTable):
+                    self._run(compatibility.require_served, single=False, reads=True, join=join)
+                raise
         if scope and self.outer:
             self.locked_scopes.add(scope)
         return result

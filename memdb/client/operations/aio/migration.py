@@ -51,7 +51,7 @@ async def migrate_if_behind(store: AsyncStore) -> None:
 
 async def left_to_rebuild(store: AsyncStore) -> tuple[int, int]:
     """How many scopes, and how many cards."""
-    return await store.run(lambda runner: runner.one(_LEFT_TO_REBUILD), reads=True)
+    return await store.run(lambda runner: runner.one(_LEFT_TO_REBUILD), reads=True, join=False)
 
 
 async def _rebuild(store: AsyncStore, progress: Progress | None) -> None:

@@ -5,9 +5,10 @@ import uuid
 from typing import Any
 
 from memdb.client import bridge, embedding, statements
-from memdb.client.connections.aio.compatibility import installed_revision, require_served
+from memdb.client.connections.aio.compatibility import is_up_to_date, require_served
 from memdb.client.connections.aio.scoped import AsyncScopedStore
 from memdb.client.connections.aio.store import AsyncStore
+from memdb.client.operations.aio.migration import left_to_rebuild
 from memdb.client.pin import Pin
 from memdb.client.searching.aio.search import AsyncSearch
 from memdb.client.writing.aio.cards import remember_all
@@ -28,9 +29,7 @@ _VERSIONS = """
 
 async def cheap_checks(store: AsyncStore) -> None:
     """On every connect. A missing or older schema passes for now, since the next call may be `migrate`."""
-    installed = await store.run(installed_revision, reads=True, join=False)
-    revision.refuse_newer(installed)
-    if installed == revision.HEAD:
+    if await store.run(is_up_to_date, reads=True, join=False):
         await _fetch(store, revision.install_step("versions") + revision.install_step("locale"))
         await _embedder(store)
         store.schema_is_current = True
@@ -42,6 +41,7 @@ async def all_checks(store: AsyncStore, strict: bool) -> Preflight:
         "login": _login,
         "versions": _versions,
         "schema": _schema,
+        "rebuild": _rebuild,
         "locale": _locale,
         "reembed": _unfinished_change,
         "embedder": _embedder,
@@ -85,8 +85,20 @@ async def _versions(store: AsyncStore) -> Finding:
 
 
 async def _schema(store: AsyncStore) -> Finding:
-    await store.run(require_served, reads=True, join=False)
-    return f"revision {revision.HEAD}", None
+    installed = await store.run(require_served, reads=True, join=False)
+    if installed != revision.HEAD:
+        return f"revision {installed}, which still serves this code's {revision.HEAD}", "Upgrade the package soon."
+    return f"revision {installed}", None
+
+
+async def _rebuild(store: AsyncStore) -> Finding:
+    scopes, cards = await left_to_rebuild(store)
+    if not scopes:
+        return "", None
+    return (
+        f"an upgrade has left the text index to be rebuilt (scopes: {scopes}, cards: {cards})",
+        "Unless it is running, run `memdb migrate`. Until then those scopes cannot be searched.",
+    )
 
 
 async def _locale(store: AsyncStore) -> Finding:

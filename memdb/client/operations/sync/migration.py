@@ -52,7 +52,7 @@ def migrate_if_behind(store: Store) -> None:
 
 def left_to_rebuild(store: Store) -> tuple[int, int]:
     """How many scopes, and how many cards."""
-    return store.run(lambda runner: runner.one(_LEFT_TO_REBUILD), reads=True)
+    return store.run(lambda runner: runner.one(_LEFT_TO_REBUILD), reads=True, join=False)
 
 
 def _rebuild(store: Store, progress: Progress | None) -> None:

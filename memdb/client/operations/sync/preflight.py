@@ -6,9 +6,10 @@ import uuid
 from typing import Any
 
 from memdb.client import bridge, embedding, statements
-from memdb.client.connections.sync.compatibility import installed_revision, require_served
+from memdb.client.connections.sync.compatibility import is_up_to_date, require_served
 from memdb.client.connections.sync.scoped import ScopedStore
 from memdb.client.connections.sync.store import Store
+from memdb.client.operations.sync.migration import left_to_rebuild
 from memdb.client.pin import Pin
 from memdb.client.searching.sync.search import Search
 from memdb.client.writing.sync.cards import remember_all
@@ -29,9 +30,7 @@ _VERSIONS = """
 
 def cheap_checks(store: Store) -> None:
     """On every connect. A missing or older schema passes for now, since the next call may be `migrate`."""
-    installed = store.run(installed_revision, reads=True, join=False)
-    revision.refuse_newer(installed)
-    if installed == revision.HEAD:
+    if store.run(is_up_to_date, reads=True, join=False):
         _fetch(store, revision.install_step("versions") + revision.install_step("locale"))
         _embedder(store)
         store.schema_is_current = True
@@ -43,6 +42,7 @@ def all_checks(store: Store, strict: bool) -> Preflight:
         "login": _login,
         "versions": _versions,
         "schema": _schema,
+        "rebuild": _rebuild,
         "locale": _locale,
         "reembed": _unfinished_change,
         "embedder": _embedder,
@@ -86,8 +86,20 @@ def _versions(store: Store) -> Finding:
 
 
 def _schema(store: Store) -> Finding:
-    store.run(require_served, reads=True, join=False)
-    return f"revision {revision.HEAD}", None
+    installed = store.run(require_served, reads=True, join=False)
+    if installed != revision.HEAD:
+        return f"revision {installed}, which still serves this code's {revision.HEAD}", "Upgrade the package soon."
+    return f"revision {installed}", None
+
+
+def _rebuild(store: Store) -> Finding:
+    scopes, cards = left_to_rebuild(store)
+    if not scopes:
+        return "", None
+    return (
+        f"an upgrade has left the text index to be rebuilt (scopes: {scopes}, cards: {cards})",
+        "Unless it is running, run `memdb migrate`. Until then those scopes cannot be searched.",
+    )
 
 
 def _locale(store: Store) -> Finding:
