@@ -3,9 +3,12 @@
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from memdb.errors import InvalidInputError
+from memdb.results.display import printable
 
 _HOST = re.compile(r"(?P<below>\*\.)?(?P<name>[\w.-]+|\[[0-9a-f:.]+\])(?::(?P<port>\d{1,5}))?")
 
@@ -16,17 +19,15 @@ class AllowList:
     def __init__(self, *, folders: Iterable[str | os.PathLike[str]] = (), hosts: Iterable[str] = ()) -> None:
         if isinstance(folders, str | os.PathLike) or isinstance(hosts, str):
             raise InvalidInputError("folders and hosts must be lists", "Put a single one in brackets.")
-        if "" in (folders := list(folders)):  # An unset variable must not open the current folder.
+        folders, hosts = _listed("folders", folders, (str, os.PathLike)), _listed("hosts", hosts, (str,))
+        if "" in folders:  # An unset variable must not open the current folder.
             raise InvalidInputError("an allowed folder's name is empty", "Give its path.")
-        self.folders = [Path(os.path.realpath(Path(folder).expanduser())) for folder in folders]
+        self.folders = [_real_folder(folder) for folder in folders]
         self.hosts = [host.lower() for host in hosts]
-        for folder in self.folders:
-            if not folder.is_dir():
-                raise InvalidInputError(f"{folder} is not a folder", "Allow only folders that exist.")
         for host in self.hosts:
             if not _HOST.fullmatch(host):
                 raise InvalidInputError(
-                    f"{host!r} is not a host", "Write it as example.com, *.example.com or example.com:8080."
+                    f"{host!r:.300} is not a host", "Write it as example.com, *.example.com or example.com:8080."
                 )
 
     def __repr__(self) -> str:
@@ -54,3 +55,21 @@ class AllowList:
             f"the host {host}{f':{port}' if port is not None else ''} is not allowed",
             f"Allowed hosts: {', '.join(self.hosts) or 'none'}.",
         )
+
+
+def _listed(name: str, given: Iterable[Any], kinds: tuple[type, ...]) -> list[Any]:
+    try:
+        items = list(given)
+    except TypeError:
+        raise InvalidInputError(f"{name} must be a list, not {type(given).__name__}") from None
+    for item in items:
+        if not isinstance(item, kinds):
+            raise InvalidInputError(f"each of the {name} must be text, not {type(item).__name__}")
+    return items
+
+
+def _real_folder(name: str | os.PathLike[str]) -> Path:
+    with suppress(OSError, RuntimeError, ValueError):  # a name that is too long, an unknown user's home, a NUL
+        if (folder := Path(os.path.realpath(Path(name).expanduser()))).is_dir():
+            return folder
+    raise InvalidInputError(f"{printable(str(name)):.300} is not a folder", "Allow only folders that exist.")

@@ -88,7 +88,7 @@ def from_bytes(data: bytes, format: Format, encoding: str | None = None, declare
 def from_text(text: str, format: Format) -> Extracted:
     if format not in ("markdown", "text", "html"):
         raise InvalidInputError(
-            f"text cannot be read as {format!r}", f"Use {', '.join(get_args(Format))}; the last two only for files."
+            f"text cannot be read as {format!r:.80}", f"Use {', '.join(get_args(Format))}; the last two only for files."
         )
     text = normalised(text)
     if format == "html":

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from memdb.client.arguments import as_number
 from memdb.client.sync.scope import Scope
 from memdb.errors import InvalidInputError
 from memdb.evaluation.questions import Question
@@ -32,7 +33,9 @@ class Calibration:
 
 def fit(report: Report, error_rate: float = 0.05) -> Calibration:
     """The threshold that answers the most, while answering at most `error_rate` of the unanswerable questions."""
-    if not 0 <= error_rate < 1:
+    if not isinstance(report, Report):
+        raise InvalidInputError(f"report must be a Report, not {type(report).__name__}", "Pass what evaluate returns.")
+    if not 0 <= (error_rate := as_number("error_rate", error_rate)) < 1:
         raise InvalidInputError(f"error_rate is {error_rate}", "Pass a share from 0 to below 1, such as 0.05.")
     answerable, unanswerable = (
         sorted(

@@ -32,6 +32,8 @@ class Question:
 
 
 def read_questions(path: str | os.PathLike[str]) -> list[Question]:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise InvalidInputError("path must be a file's name")
     questions = []
     with ExitStack() as stack:
         try:

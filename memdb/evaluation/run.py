@@ -1,10 +1,10 @@
 """Ask the questions. The labels are used only after each answer is in."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from memdb._failures import located
-from memdb.client.arguments import as_items, as_time
+from memdb.client.arguments import as_callback, as_integer, as_items, as_text, as_time, list_of
 from memdb.client.operations.sync import preflight
 from memdb.client.sync.scope import Scope
 from memdb.errors import InvalidInputError, NotFoundError
@@ -17,9 +17,14 @@ def evaluate(
     scope: Scope, questions: Iterable[Question], *, progress: Callable[[int], object] | None = None, **options: Any
 ) -> Report:
     """Run preflight, pin the scope, and `recall` each question with `options`. Nothing is written."""
-    questions = as_items("questions", questions)
+    if not isinstance(scope, Scope):
+        raise InvalidInputError(f"scope must be a Scope, not {type(scope).__name__}", "Pass db.scope(name).")
+    questions, progress = as_items("questions", questions), as_callback("progress", progress)
     if not questions or not all(isinstance(question, Question) for question in questions):
         raise InvalidInputError("there are no questions", "Pass Question objects, such as read_questions returns.")
+    for number, question in enumerate(questions, start=1):
+        with located(f"question {number}"):
+            _check_types(question)
     preflight.all_checks(scope._scoped.store, strict=True)
     frozen = scope.pinned()
     _check_labels(frozen, questions)
@@ -52,6 +57,13 @@ def _ask(scope: Scope, question: Question, options: dict[str, Any]) -> Outcome:
         evidence=result.evidence,
         abstained=result.abstained,
     )
+
+
+def _check_types(question: Question) -> None:
+    list_of(as_integer)("ids", question.ids)
+    list_of(as_text)("keys", question.keys)
+    if not isinstance(question.category, Hashable):
+        as_text("category", question.category)
 
 
 def _check_labels(scope: Scope, questions: list[Question]) -> None:

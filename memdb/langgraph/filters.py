@@ -6,6 +6,7 @@ from typing import Any
 
 from langgraph.store.base import MatchCondition
 
+from memdb.client.arguments import as_text
 from memdb.errors import InvalidInputError
 
 Test = Callable[[Any], bool]
@@ -21,8 +22,8 @@ def value_test(fields: Mapping[str, Any]) -> Test:
 
 
 def meets(namespace: tuple[str, ...], condition: MatchCondition) -> bool:
-    if condition.match_type not in ("prefix", "suffix"):
-        raise InvalidInputError(f"match_type is {condition.match_type!r}", "Use prefix or suffix.")
+    if as_text("match_type", condition.match_type) not in ("prefix", "suffix"):
+        raise InvalidInputError(f"match_type is {condition.match_type!r:.80}", "Use prefix or suffix.")
     spare = len(namespace) - len(condition.path)
     labels = namespace if condition.match_type == "prefix" else namespace[spare:]
     return spare >= 0 and all(wanted in ("*", label) for wanted, label in zip(condition.path, labels, strict=False))

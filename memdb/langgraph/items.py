@@ -10,6 +10,7 @@ from langgraph.store.base import PutOp, get_text_at_path
 
 from memdb.client.arguments import as_json, as_number
 from memdb.errors import InvalidInputError
+from memdb.langgraph.checks import as_paths
 from memdb.results import Card, Event
 
 INDEXED, UNINDEXED = "fact", "unindexed"  # a card's kind
@@ -120,8 +121,7 @@ def _expiry(now: datetime, ttl: float) -> datetime:
 
 
 def _text(value: dict[str, Any], paths: Sequence[str]) -> str:
-    if isinstance(paths, str) or not isinstance(paths, Sequence):
-        raise InvalidInputError(f"the fields to index are {paths!r}", "Pass a list of paths, or False for none.")
+    paths = as_paths(paths)
     parts = (part for path in paths for part in (_lines(value) if path == "$" else get_text_at_path(value, path)))
     return "\n".join(parts).strip()[:LONGEST_TEXT]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import copy
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext, suppress
 from datetime import datetime
@@ -20,14 +21,13 @@ from langgraph.store.base import (
     SearchItem,
     SearchOp,
     TTLConfig,
-    validate_op_namespace,
 )
 
 import memdb
 from memdb.client import embedding, statements
-from memdb.client.arguments import Time, as_integer, as_text, as_time
+from memdb.client.arguments import Time, as_integer, as_items, as_text, as_time
 from memdb.client.searching.sync.search import DEPTH, LONGEST_QUERY
-from memdb.langgraph import filters, items
+from memdb.langgraph import checks, filters, items
 from memdb.langgraph.embeddings import IndexEmbedder
 
 Namespace = tuple[str, ...]
@@ -59,6 +59,8 @@ class MemdbStore(BaseStore):
         if not as_text("root", root) or "." in root:
             raise memdb.InvalidInputError(f"root is {root!r}", "Pass a name without dots, as in a namespace.")
         index = index or {}
+        checks.check_dict("index", index)
+        checks.check_dict("ttl", ttl)
         if isinstance(url, memdb.Database) + (embedder != "default") + ("embed" in index) > 1:
             raise memdb.InvalidInputError(
                 "the model is given twice", "Pass only one of a Database, embedder, and the index's embed."
@@ -84,7 +86,7 @@ class MemdbStore(BaseStore):
 
     def scope(self, namespace: Namespace) -> memdb.Scope:
         """The scope that holds a namespace, for `recall`, erasure and the rest of memdb."""
-        validate_op_namespace(GetOp(namespace, ""))
+        checks.check_operation(GetOp(namespace, ""))
         return self.db.scope(".".join((self._root, *namespace)))
 
     def as_of(self, moment: Time) -> Self:
@@ -95,7 +97,7 @@ class MemdbStore(BaseStore):
 
     def history(self, namespace: Namespace, key: str) -> list[items.Version]:
         """Each put and deletion of an item, oldest first."""
-        versions = items.versions(self.scope(namespace).history(str(key)))
+        versions = items.versions(self.scope(namespace).history(checks.as_key(key)))
         return [version for version in versions if self._as_of is None or version.at <= self._as_of]
 
     async def ahistory(self, namespace: Namespace, key: str) -> list[items.Version]:
@@ -103,9 +105,9 @@ class MemdbStore(BaseStore):
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         """Reads see the state before the batch. Its puts commit together, and the last one to a key wins."""
-        ops = list(ops)
+        ops = as_items("ops", ops)
         for op in ops:
-            validate_op_namespace(op)
+            checks.check_operation(op)
         results = [None if isinstance(op, PutOp) else self._read(op) for op in ops]
         puts = {(tuple(op.namespace), op.key): op for op in ops if isinstance(op, PutOp)}
         if puts:
@@ -114,7 +116,7 @@ class MemdbStore(BaseStore):
         return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        return await asyncio.to_thread(self.batch, list(ops))
+        return await asyncio.to_thread(self.batch, as_items("ops", ops))
 
     def _read(self, op: Op) -> Result:
         if isinstance(op, GetOp):
@@ -140,7 +142,10 @@ class MemdbStore(BaseStore):
 
     def _matches(self, op: SearchOp) -> Iterator[memdb.Card]:
         """The items that pass the filter: those that the query finds, best first, and then the others, newest first."""
-        test = filters.value_test(op.filter or {})
+        try:
+            test = filters.value_test(op.filter or {})
+        except RecursionError:
+            raise memdb.InvalidInputError("filter is nested too deeply") from None
 
         def passes(card: memdb.Card) -> bool:
             return card.key is not None and test(items.value_of(card))
@@ -252,4 +257,4 @@ class MemdbStore(BaseStore):
 def _page(op: SearchOp | ListNamespacesOp) -> tuple[int, int]:
     if min(as_integer("offset", op.offset), as_integer("limit", op.limit)) < 0:
         raise memdb.InvalidInputError(f"offset is {op.offset}, and limit is {op.limit}", "Neither may be negative.")
-    return op.offset, op.offset + op.limit
+    return op.offset, min(op.offset + op.limit, sys.maxsize)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from memdb.errors import InvalidInputError
 from memdb.results.cards import Card, Hit
 from memdb.results.context import annotations, estimated_tokens, render
 from memdb.results.tending import Link
@@ -93,6 +94,8 @@ class Recall:
 
     def context(self, max_tokens: int, *, count_tokens: Callable[[str], int] = estimated_tokens) -> str:
         """The hits, with their passages and links, for a prompt: dated, with ids, delimited and within the budget."""
+        if not callable(count_tokens):
+            raise InvalidInputError(f"count_tokens must be a function, not {type(count_tokens).__name__}")
         around = [card for passage in self.passages for card in passage]
         linked = [link.card for link in self.links]
         in_order = list(dict.fromkeys([*around, *self.hits, *linked]))

@@ -89,6 +89,17 @@ begin
 end
 $$;
 
+create or replace function memdb._checked_options(options jsonb) returns jsonb
+language plpgsql immutable as $$
+begin
+    if jsonb_typeof(options) not in ('object', 'null') then
+        raise exception 'options must be a JSON object, not a JSON %', jsonb_typeof(options)
+            using errcode = 'MD001', hint = 'Pass names and values, as in {"k": 5}.';
+    end if;
+    return coalesce(nullif(options, 'null'), '{}');
+end
+$$;
+
 create or replace function memdb._check_statement(text text) returns void
 language sql immutable as $$
     select memdb._check_text('text', case when text !~ '\S' then '' else text end, memdb._longest('text'), required => true)

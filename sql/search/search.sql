@@ -13,7 +13,7 @@ language sql stable rows 10 as $$
         'k', k, 'as_of', as_of, 'max_event_id', max_event_id, 'channels', channels, 'kinds', kinds, 'tags', tags,
         'metadata', metadata, 'since', since, 'before', before, 'exact_scan', exact_scan, 'read_time', read_time, 'now', now,
         'embedder', embedder, 'expand', expand, 'prefer_valence', prefer_valence
-    ) || coalesce(options, '{}')) found, unnest(found.hits) hit
+    ) || memdb._checked_options(options)) found, unnest(found.hits) hit
 $$;
 
 comment on function memdb.search is

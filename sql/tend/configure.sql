@@ -12,14 +12,14 @@ begin
     end if;
     for _given in select * from jsonb_each(settings) g left join memdb._known_settings() k on k.name = g.key loop
         if _given.name is null then
-            raise exception 'there is no setting %', quote_literal(_given.key) using errcode = 'MD001',
+            raise exception 'there is no setting %', quote_literal(left(_given.key, 80)) using errcode = 'MD001',
                 hint = (select format('Use %s.', string_agg(name, ', ')) from memdb._known_settings());
         end if;
         continue when _given.value = 'null';
         if jsonb_typeof(_given.value) <> jsonb_typeof(_given.fallback)
             or _given.value not between to_jsonb(_given.lowest) and to_jsonb(_given.highest)
         then
-            raise exception '% is %', _given.name, _given.value using errcode = 'MD001',
+            raise exception '% is %', _given.name, left(_given.value::text, 80) using errcode = 'MD001',
                 hint = coalesce('Pass a number from ' || _given.lowest || ' to ' || _given.highest || '.', 'Pass true or false.');
         end if;
     end loop;

@@ -129,3 +129,17 @@ def test_a_reranker_is_fused_with_the_first_ranking(plain):
 
     cards = plain.remember_many({"text": text} for text in ["wombat", "wombat b", "wombat b c", "wombat b c d"])
     assert ids(plain.search("wombat", k=3, rerank=LikesThird())) == [cards[n].id for n in (0, 2, 1)]
+
+
+@pytest.mark.parametrize("options", [{"k": 3}, {"k": 3, "channels": ["vector"]}, {"k": 55}])
+def test_why_not_agrees_with_the_search_that_it_explains(mem, options):
+    cards = mem.remember_many({"text": f"wombat {'burrow ' * (n % 7)}number{n}"} for n in range(60))
+    returned = [hit.id for hit in mem.search("wombat burrow", **options)]
+    best_50 = {hit.id for hit in mem.search("wombat burrow", **options | {"k": 50})}
+    answers = {card.id: mem.why_not(card, "wombat burrow", threshold=-10, **options) for card in cards}
+    assert {why.rank: why.card_id for why in answers.values() if why.cause == "returned"} == dict(
+        enumerate(returned, 1)
+    )
+    unmatched = [why for why in answers.values() if why.cause == "unmatched"]
+    assert {why.card_id for why in unmatched} == answers.keys() - best_50 - set(returned)
+    assert "not among the 50 best" in str(unmatched[0])

@@ -75,6 +75,10 @@ def survives(call, what):
     return []
 
 
+def assert_none(faults):
+    assert not faults, "\n".join(faults)
+
+
 def faults_of(function, right, wrong=WRONG):
     parameters = inspect.signature(function).parameters
     required = {name: right[name] for name, p in parameters.items() if p.default is p.empty and p.kind != p.VAR_KEYWORD}
@@ -102,7 +106,7 @@ def test_the_methods_of_a_scope_and_its_results(mem, tmp_path):
     calls = [mem.recall("tea").context, *methods(mem.documents, but=["index"]), *methods(mem)]
     calls.sort(key=lambda call: call.__name__.startswith(("erase", "delete", "retract", "forget")))
     faults = faults_of(mem.documents.index, right | {"source": tmp_path / "tea.txt"})
-    assert faults + [fault for call in calls for fault in faults_of(call, right)] == []
+    assert_none(faults + [fault for call in calls for fault in faults_of(call, right)])
 
 
 def test_the_fields_of_cards_and_messages(mem):
@@ -112,7 +116,7 @@ def test_the_fields_of_cards_and_messages(mem):
         for number, value in enumerate(WRONG):
             message = {"speaker": "Anna", "text": "tea", name: value}
             faults += survives(lambda: mem.add_messages("chat", [message]), f"field {place}=WRONG[{number}]")  # noqa: B023
-    assert faults == []
+    assert_none(faults)
 
 
 @pytest.mark.usefixtures("one_server")
@@ -123,7 +127,7 @@ def test_the_methods_of_a_database(db, mem, tmp_path):
     faults = [fault for call in slow for fault in faults_of(call, right, wrong=[np.ones((2, 2)), HUGE])]
     faults += faults_of(db.reembed, right, wrong=NOT_TEXT)
     quick = methods(db, but=["close", "reembed", *(call.__name__ for call in slow)])
-    assert faults + [fault for call in quick for fault in faults_of(call, right)] == []
+    assert_none(faults + [fault for call in quick for fault in faults_of(call, right)])
 
 
 def test_connecting_and_the_other_public_callables(url, monkeypatch):
@@ -133,7 +137,7 @@ def test_connecting_and_the_other_public_callables(url, monkeypatch):
         for number, value in enumerate(NOT_TEXT if name == "embedder" else WRONG):
             arguments = {"embedder": None, name: value}
             faults += survives(lambda: memdb.connect(**arguments).close(), f"connect({name}=WRONG[{number}])")  # noqa: B023
-    assert faults + faults_of(memdb.AllowList, {}) + faults_of(memdb.sqlalchemy.effective, {"scope": "acme"}) == []
+    assert_none(faults + faults_of(memdb.AllowList, {}) + faults_of(memdb.sqlalchemy.effective, {"scope": "acme"}))
 
 
 def test_a_number_of_any_length_that_sql_stored_can_be_read(mem, sql):

@@ -104,3 +104,14 @@ def test_a_querys_signs_and_stop_words_are_only_text(plain):
         "':* <-> (": [],
     }.items():
         assert [hit.text for hit in plain.search(query)] == found, query
+
+
+@pytest.mark.parametrize("call", ["search('acme'", "search_scopes(array['acme']"])
+def test_search_takes_options_as_json_and_names_one_that_it_does_not_know(plain, sql, call):
+    plain.remember_many({"text": f"tea {n}"} for n in range(3))
+    search = f"select id from memdb.{call}, 'tea', k => 1, options => %s)"
+    assert sql.execute(search, ['{"k": 2}']).rowcount == 2
+    for options, cause in [('{"kk": 2}', "search has no option 'kk'"), ("[1]", "options must be a JSON object")]:
+        with pytest.raises(psycopg.Error, match=cause) as caught:
+            sql.execute(search, [options])
+        assert caught.value.sqlstate == "MD001"

@@ -195,3 +195,9 @@ def test_bad_grants_are_refused(db, guest, server, url, sql):
     server.admin(f"grant create on schema {schema} to public", url)
     with pytest.raises(memdb.SchemaError, match="REVOKE CREATE"):
         db.grant_access(guest.role, "acme")
+
+
+def test_a_tenant_is_refused_upkeep(db, guest):
+    db.grant_access(guest.role, None, "erase")
+    with memdb.connect(guest.url, embedder=None) as theirs, pytest.raises(memdb.AccessDeniedError, match="maintain"):
+        theirs.maintain()

@@ -66,14 +66,15 @@ def run(url, plain, escapes, monkeypatch):
 
 
 def wrong_values(parameter):
-    if parameter.type.name.startswith(("int", "float")):
+    kinds = re.findall(r"\w+", str(parameter.type_descriptor.annotation))
+    if "int" in kinds or "float" in kinds:
         return NUMERALS
     if parameter.name == "settings":
         return [*TEXTS, "self=1", *(f"half_life_days={value}" for value in [*NUMERALS, *JSON_TEXTS])]
     if parameter.name in ("judge", "summarizer") or parameter.metavar == "MODEL":
         return [*TEXTS, "http://", "http://[#m", "http://127.0.0.1:x#m", "http://\udcff#m"]
     # No system lets NUL into a command line, and only the database's arguments are checked for it again.
-    if parameter.type.name in ("path", "file") or parameter.name == "allow_folder":
+    if "Path" in kinds or parameter.name == "allow_folder":
         return [text for text in TEXTS if "\0" not in text] + [".", "~no-such-user"]
     return TEXTS + JSON_TEXTS * ("JSON" in (parameter.help or ""))
 

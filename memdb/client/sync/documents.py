@@ -60,6 +60,9 @@ class Documents:
         self._scope.writer()
         name, results = _as_name(source), []
         progress, prune = as_callback("progress", progress), as_switch("prune", prune)
+        for option, value in (("format", format), ("encoding", encoding)):
+            if value is not None:
+                as_text(option, value)
         if allowed is not None and not isinstance(allowed, AllowList):
             raise InvalidInputError(f"allowed must be an AllowList, not {type(allowed).__name__}")
         details = {"valid_from": valid_from, "tags": tags, "metadata": metadata}
@@ -107,6 +110,7 @@ class Documents:
         metadata: Mapping[str, Any] | None = None,
     ) -> Indexed:
         """Index text that you hold, under any name."""
+        as_text("format", format)
         extracted = bridge.blocking(formats.from_text, as_text("text", text), format)
         details = {"valid_from": valid_from, "tags": tags, "metadata": metadata}
         return passages.put_nonempty(self._scope, as_text("source", source), extracted, details)
