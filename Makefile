@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint format generate
+.PHONY: demo test test-citus lint format generate
 
 demo: .venv/installed
 	$(BIN)/memdb demo
 
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+# Neither Debian nor conda-forge has Citus, so the cluster is yours to start.
+test-citus: .venv/installed-dev
+	@test -n "$$MEMDB_TEST_URL" || { echo "Set MEMDB_TEST_URL to a superuser's address on a scratch Citus coordinator with three workers."; exit 1; }
+	MEMDB_TEST_CITUS=1 $(BIN)/pytest tests/install/test_citus.py tests/sql tests/tending
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

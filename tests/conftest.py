@@ -19,6 +19,7 @@ import pytest
 from hypothesis import settings
 from psycopg.conninfo import make_conninfo
 from psycopg.rows import namedtuple_row
+from pytest_postgresql.janitor import DatabaseJanitor
 
 import memdb
 from memdb.server import EmbeddedServer
@@ -37,9 +38,13 @@ class Server:
         self.admin_url = admin_url
         self.role = f"memdb_test_{uuid.uuid4().hex[:8]}"
         self.databases = []
+        self.template = None
         self.workers = self._citus_workers()
         self.nodes = [{}, *self.workers]
-        self.admin(f"create role {self.role} login password 'test'")
+        with psycopg.connect(admin_url, autocommit=True) as connection:
+            connection.execute(f"create role {self.role} login password 'test'")
+            self.login = {name: getattr(connection.info, name) for name in ("host", "port", "user", "password")}
+            self.maintenance_dbname = connection.info.dbname
 
     def _citus_workers(self):
         with psycopg.connect(self.admin_url) as connection:
@@ -53,12 +58,25 @@ class Server:
         with psycopg.connect(make_conninfo(self.admin_url, **database, **node), autocommit=True) as connection:
             connection.execute(sql)
 
-    def create_database(self, options="template template0", extensions=EXTENSIONS):
+    def janitors(self, name, template=None):
+        common = {"dbname": name, "template_dbname": template, "maintenance_dbname": self.maintenance_dbname}
+        return [DatabaseJanitor(**self.login | node, **common) for node in self.nodes]
+
+    def create_database(self, template="template0", extensions=EXTENSIONS, locale=None):
         name = f"{self.role}_{uuid.uuid4().hex[:8]}"
         self.databases.append(name)
+        for node, janitor in zip(self.nodes, self.janitors(name, template), strict=True):
+            if locale:  # which a janitor cannot choose
+                self.admin(f"create database {name} template {template} {locale}", **node)
+            else:
+                janitor.init()
+        return self.hand_over(name, extensions)
+
+    def hand_over(self, name, extensions=EXTENSIONS):
+        """Give a new database to the ordinary role, and return that role's address of it."""
         url = make_conninfo(self.admin_url, dbname=name, user=self.role, password="test")
         for node in self.nodes:
-            self.admin(f"create database {name} owner {self.role} {options}", **node)
+            self.admin(f"alter database {name} owner to {self.role}", **node)
         if self.workers:
             self._form_cluster(name, url)
         if extensions:
@@ -83,23 +101,24 @@ class Server:
         )
 
     def create_store(self, distribute=True):
-        """A database with memdb in it: a clone of the first, except that Citus cannot clone."""
-        if self.databases and not self.workers:
-            return self.create_database(f"template {self.databases[0]}", extensions=None)
-        url = self.create_database()
+        """A database with memdb in it: a clone of the template, except that Citus cannot clone."""
+        if self.template:
+            return self.create_database(self.template, extensions=None)
+        return self.migrate(self.create_database(), distribute)
+
+    def migrate(self, url, distribute=False):
         with memdb.connect(url, embedder=None) as db:
             db.migrate(distribute=distribute and bool(self.workers))
         return url
 
     def drop_databases(self, keep=0):
         while len(self.databases) > keep:
-            name = self.databases.pop()
-            for node in self.nodes:
-                self.admin(f"drop database if exists {name} with (force)", **node)
+            for janitor in self.janitors(self.databases.pop()):
+                janitor.drop()
 
 
 @pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def bare_server(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.startswith("MEMDB_") and not name.startswith("MEMDB_TEST_")]:
             patch.delenv(name)
@@ -113,12 +132,27 @@ def server(tmp_path_factory):
             server.admin("alter system set fsync = off")
             server.admin("select pg_reload_conf()")
         try:
-            server.create_store()
+            if os.environ.get("MEMDB_TEST_CITUS") and len(server.workers) < 3:
+                pytest.exit("MEMDB_TEST_URL must name a Citus coordinator with three workers")
             yield server
-            server.drop_databases()
             server.admin(f"drop role {server.role}")
         finally:
             EmbeddedServer().stop()
+
+
+@pytest.fixture(scope="session")
+def server(bare_server, request):
+    if not bare_server.workers:
+        # pytest-postgresql makes and drops the template. It reads the address from options, and ours is known only now.
+        address = bare_server.login | {"dbname": bare_server.role, "maintenance_dbname": bare_server.maintenance_dbname}
+        for name, value in address.items():
+            setattr(request.config.option, f"postgresql_{name}", value)
+        bare_server.template = request.getfixturevalue("postgresql_noproc").template_dbname
+        # It is a copy of template1, which may have the extensions in another schema than is wanted.
+        bare_server.admin("drop extension if exists vector, pg_trgm", make_conninfo(dbname=bare_server.template))
+        bare_server.migrate(bare_server.hand_over(bare_server.template))
+    yield bare_server
+    bare_server.drop_databases()
 
 
 @pytest.fixture(autouse=True)

@@ -132,6 +132,6 @@ def test_extensions_may_live_off_the_search_path(server):
     ],
 )
 def test_an_unfit_database_is_refused_with_its_cure(server, options, extensions, cure):
-    url = server.create_database(f"template template0 {options}", extensions)
+    url = server.create_database(extensions=extensions, locale=options)
     with memdb.connect(url, embedder=None) as db, pytest.raises(memdb.SchemaError, match=cure):
         db.migrate()

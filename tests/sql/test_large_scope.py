@@ -45,7 +45,7 @@ def loaded(server):
 
 @pytest.fixture
 def url(server, loaded):
-    return server.create_database(f"template {loaded}", extensions=None)
+    return server.create_database(loaded, extensions=None)
 
 
 @pytest.fixture
