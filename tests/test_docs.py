@@ -60,7 +60,8 @@ def test_shell_examples(session, address, tmp_path):
 
 def test_every_sql_function_is_documented_with_its_arguments(sql):
     functions = sql.execute("""
-        select proname, proargnames[1:pronargs] as arguments, obj_description(oid) as comment from pg_proc
+        select proname, coalesce(proargnames[1:pronargs], '{}') as arguments, obj_description(oid) as comment
+        from pg_proc
         where pronamespace = 'memdb'::regnamespace and not starts_with(proname, '_')
     """).fetchall()
     assert all(function.comment for function in functions)

@@ -80,7 +80,7 @@ def test_every_function_that_runs_as_the_owner_asks_first(tenant, foreign, sql):
                has_function_privilege('public', oid, 'execute') as is_public
         from pg_proc where pronamespace = 'memdb'::regnamespace and prosecdef
     """).fetchall()
-    filtering = {"scopes", "_granted_scopes", "_troubled_passes", "_permits"}
+    filtering = {"scopes", "_granted_scopes", "_troubled_passes", "_permits", "_client_rebuild_status"}
     assert len(functions) > 30
     for function in functions:
         assert not function.is_public
@@ -120,10 +120,12 @@ def test_no_table_view_or_listing_shows_another_scope(tenant, foreign, mem, sql)
             readable.add(name.removeprefix("memdb."))
         except InsufficientPrivilege:
             pass
-    assert readable == {"cards", "tombstones", "current_cards", "embedder", "alembic_version"}
+    assert readable == {"cards", "tombstones", "current_cards", "embedder", "alembic_version", "schema_state"}
 
     for listing in ("memdb.locks", "memdb.cards", "memdb.tombstones", "memdb.current_cards", "memdb.scopes()"):
         assert tenant.execute(f"select scope from {listing}").fetchall() == [("acme",)]
+    sql.execute("insert into memdb.rebuilds (scope) select scope from memdb.locks")
+    assert tenant.execute("select * from memdb._client_rebuild_status()").fetchone() == (1, 1)
     assert MARKER not in str(tenant.execute("select s::text from pg_stats s").fetchall())
     # A cast's error would quote any row that reached it.
     assert MARKER not in str(refusal(tenant, "select from memdb.cards where text::integer = 0"))

@@ -118,7 +118,7 @@ class AsyncStore:
         """Do `work` in a transaction of its own, or under a savepoint in the caller's, which an error leaves usable.
 
         It takes effect once, though it may be run again. Its result is in hand before COMMIT is sent, so if that
-        reply is lost, only the transaction's fate is in question. `single` work is one statement; `reads` writes none.
+        reply is lost, only the commit itself is in question. `single` work is one statement; `reads` writes none.
         A write names the `scope` whose lock it waits for.
         """
         self.require_open()
