@@ -1,8 +1,11 @@
 -- Whether a posting is a visible card's, for a term or its prefix: a term that differs only in its last letters,
 -- as forms of one word do where the stemmer fails (выигра, выигрыш).
-create or replace function memdb._posting_matches(visibility memdb._visibility, posting memdb.postings, term text, prefix text) returns boolean
+-- Callers probe once for each is_live: before PostgreSQL 17, "is_live = any (...)" may read the whole scope.
+create or replace function memdb._posting_matches(
+    visibility memdb._visibility, posting memdb.postings, is_live boolean, term text, prefix text
+) returns boolean
 language sql stable as $$
-    select posting.scope = visibility.scope and posting.is_live = any (memdb._live_flags(visibility))
+    select posting.scope = visibility.scope and posting.is_live = is_live
        and posting.term between coalesce(prefix, term) and coalesce(prefix || U&'\+10FFFF', term)
        and (posting.term = term or length(posting.term) <= length(term) + 3 + (length(term) >= 6)::integer)
        and memdb._summary_is_visible(visibility, posting.card_id, posting.has_key, posting.valid_from, posting.until, posting.ended_by)
@@ -36,8 +39,10 @@ begin
         lateral (
             select p.card_id, p.valid_from, p.card_length,
                    bool_or(p.term = c.pattern) as is_exact, sum(memdb._frequency(row(p.*), c.pattern)) as frequency
-            from memdb.postings p
-            where memdb._posting_matches(visibility, row(p.*), c.pattern, c.prefix) and p.card_id = any (card_ids)
+            from unnest(memdb._live_flags(visibility)) live_flag, lateral (
+                select * from memdb.postings p
+                where memdb._posting_matches(visibility, row(p.*), live_flag, c.pattern, c.prefix) and p.card_id = any (card_ids) offset 0
+            ) p
             group by p.card_id, p.valid_from, p.card_length
         ) p
         where c.channel = 'text' and c.cards > 0

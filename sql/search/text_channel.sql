@@ -55,8 +55,9 @@ begin
             from unnest(parts) c,
             lateral (
                 select p.card_id, p.valid_from, p.card_length, sum(memdb._frequency(row(p.*), c.pattern)) as frequency
-                from memdb.postings p
-                where memdb._posting_matches(_unfiltered, row(p.*), c.pattern, c.prefix)
+                from unnest(memdb._live_flags(_unfiltered)) live_flag, lateral (
+                    select * from memdb.postings p where memdb._posting_matches(_unfiltered, row(p.*), live_flag, c.pattern, c.prefix) offset 0
+                ) p
                 group by p.card_id, p.valid_from, p.card_length
             ) p
             where c.channel = 'text' and c.cards > 0

@@ -17,8 +17,11 @@ begin
             offset 0
         ) k (prefix),
         lateral (
-            select count(*)::integer, sum(p.card_length) from memdb.postings p
-            where c.channel = 'text' and memdb._posting_matches(visibility, row(p.*), c.pattern, k.prefix)
+            select count(*)::integer, sum(p.card_length)
+            from unnest(memdb._live_flags(visibility)) live_flag, lateral (
+                select * from memdb.postings p
+                where c.channel = 'text' and memdb._posting_matches(visibility, row(p.*), live_flag, c.pattern, k.prefix) offset 0
+            ) p
         ) p (cards, terms),
         lateral (
             select count(*)::integer from unnest(needle_matches) m where c.channel = 'substring' and m.part = c.ordinality

@@ -14,9 +14,11 @@ from memdb.results import Card
 
 T = TypeVar("T")
 
+# A probe for each id: before PostgreSQL 17, "id = any (...)" may read the whole scope.
 _CARDS = f"""
-    select {statements.columns(Card)} from memdb.cards r
-    where r.scope = :scope and r.id = any (:card_ids) and r.erased_by is null
+    select {statements.columns(Card)} from (select distinct unnest(:card_ids) as id) wanted,
+    lateral (select * from memdb.cards c where c.scope = :scope and c.id = wanted.id offset 0) r
+    where r.erased_by is null
     order by r.valid_from, r.id
 """
 
