@@ -2,6 +2,7 @@
 
 import re
 
+from memdb.schema import given_names
 from memdb.schema.revision import source_folder
 
 _HEADING = re.compile(r"^create or replace function memdb\.(\w+)(\(.*?)\bas \$\w*\$", re.MULTILINE | re.DOTALL)
@@ -12,7 +13,8 @@ def definitions() -> str:
     root = source_folder("sql")
     files = [file for file in root.glob("*/*.sql") if file.parent.name != "install"]
     files.sort(key=lambda file: (file.parent.name == "views", file))
-    return "\n".join(f"-- {file.relative_to(root).as_posix()}\n{file.read_text(encoding='utf-8')}" for file in files)
+    texts = [f"-- {file.relative_to(root).as_posix()}\n{file.read_text(encoding='utf-8')}" for file in files]
+    return "\n".join([given_names.definition(), *texts])
 
 
 def headings() -> dict[str, str]:

@@ -5,10 +5,11 @@ begin
         select s.*, c.normalized, t.terms, t.counts, t.total
         from unnest(cards) s,
         lateral (
-            select memdb._normalize(c.text) from memdb.cards c where c.scope = _index_texts.scope and c.id = s.card_id limit 1
-        ) c (normalized),
+            select memdb._normalize(c.text), c.key from memdb.cards c where c.scope = _index_texts.scope and c.id = s.card_id limit 1
+        ) c (normalized, key),
         lateral (
-            select array_agg(t.term), array_agg(t.occurrences), sum(t.occurrences) from memdb._terms(c.normalized) t
+            select array_agg(t.term), array_agg(t.occurrences), sum(t.occurrences)
+            from memdb._terms(memdb._text_to_post(c.normalized, c.key)) t
         ) t (terms, counts, total)
     ), kept as (
         insert into memdb.texts select scope, a.card_id, is_scanned, a.normalized, coalesce(a.terms, '{}') from analysed a
@@ -17,5 +18,28 @@ begin
     select scope, a.is_live, t.term, a.card_id, a.has_key, a.valid_from, a.until, a.ended_by,
            least(t.occurrences, 32767), least(a.total, 32767)
     from analysed a, unnest(a.terms, a.counts) t (term, occurrences);
+end
+$$;
+
+-- A card is found by the words of its text, by its numbers however they are spaced, and by the words of its key.
+create or replace function memdb._text_to_post(normalized text, key text) returns text
+language plpgsql immutable as $$
+begin
+    if normalized ~ '\d{3}' then
+        normalized := concat_ws(' ', normalized, (select string_agg(n.digits, ' ') from memdb._spaced_numbers(normalized) n));
+    end if;
+    return concat_ws(' ', normalized, memdb._key_words(key));
+end
+$$;
+
+-- None for a passage of a document. Counters, hashes and UUIDs are not words.
+create or replace function memdb._key_words(key text) returns text
+language plpgsql immutable strict as $$
+begin
+    if key like 'doc:%#%' then
+        return null;
+    end if;
+    key := regexp_replace(key, '^learned/|[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-|[[:alnum:]]*\d[[:alnum:]]*|\m[a-fA-F]{8,}\M', ' ', 'g');
+    return memdb._normalize(regexp_replace(key, '([[:lower:]])([[:upper:]][[:lower:]])', '\1 \2', 'g'));
 end
 $$;

@@ -6,11 +6,11 @@ declare
     _normalized constant text := memdb._normalize(query);
     _words constant text[] := memdb._words(query);
     _identifiers constant text[] := array(select memdb._normalize(w) from unnest(_words) w where memdb._is_identifier(w));
-    _names constant text := (
+    _names constant text[] := memdb._uncapitalized_names(_words, _normalized) || array(
         -- A capital marks a name, except at the start of a sentence, or where every word has one.
-        select string_agg(memdb._normalize(m[1]), ' ')
+        select memdb._normalize(m[1])
         from regexp_matches(query, '(?<=[^.!?:\s]\s[«"“(]?)([[:upper:]]\w+)', 'g') m
-        where query ~ '\m[[:lower:]]'
+        where query ~ '\m[[:lower:]]' or lower(_words[1]) in ('где', 'кто', 'who', 'where')
     );
     _asides constant text := concat_ws(
         ' ', regexp_replace(time_phrase, '\d{4}', '\& году'), array_to_string(_identifiers, ' '),
@@ -20,10 +20,15 @@ begin
     _parts := array(
         select memdb._new_query_part('text', t.term, case
             when t.term in (select a.term from memdb._terms(_asides) a) then 'hint'
-            when t.term in (select n.term from memdb._terms(_names) n) then 'name'
+            when n.name is not null then 'name'
+            -- A telephone or an account.
+            when length(t.term) >= 7 and ltrim(t.term, '0123456789') = '' then 'name'
             else 'word'
-        end)
+        end, n.name)
         from memdb._terms(_normalized) t
+        left join (
+            select n.term, min(name collate "C") collate "default" from unnest(_names) name, memdb._terms(name) n group by n.term
+        ) n (term, name) using (term)
         order by t.term collate "C"
     );
 
@@ -57,7 +62,20 @@ begin
 end
 $$;
 
-create or replace function memdb._new_query_part(channel text, pattern text, role text) returns memdb._query_part
-language sql immutable as $$
-    select row(channel, pattern, role, null, null, null, null)::memdb._query_part
+create or replace function memdb._new_query_part(channel text, pattern text, role text, name text default null)
+returns memdb._query_part
+language plpgsql immutable as $$
+declare
+    _part memdb._query_part;
+begin
+    _part.channel := channel;
+    _part.pattern := pattern;
+    _part.role := role;
+    _part.name := name;
+    -- With another ending, a given name is another person's: Robert, Roberta.
+    if length(pattern) >= 4 and not memdb._has_digits(pattern) and (name is null or memdb._given_names(name) = '{}') then
+        _part.prefix := left(pattern, greatest(4, length(pattern) - 2));
+    end if;
+    return _part;
+end
 $$;

@@ -7,12 +7,13 @@ language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _asked memdb._search_options := jsonb_populate_record(null::memdb._search_options, options);
-    _unit constant halfvec := memdb._unit_vector(embedding);
+    _unit halfvec := memdb._unit_vector(embedding);
     _has_words constant boolean := coalesce(query ~ '\S', false);
     _visibility memdb._visibility := memdb._visibility_for(
         scope, coalesce(_asked.as_of, _asked.now), _asked.max_event_id, _asked.since, _asked.before,
         _asked.kinds, _asked.tags, _asked.metadata);
     _present constant timestamptz := coalesce(_asked.now, _visibility.present);
+    _retyped text;
     _favoured tstzrange;
     _parts memdb._query_part[] := '{}';
     _needle_matches memdb._match[] := '{}';
@@ -25,6 +26,12 @@ declare
 begin
     _asked := memdb._checked_search(query, embedding, _asked, options);
     perform memdb._check_rebuilt(scope);
+
+    if _has_words and 'text' = any (_asked.channels) then
+        _retyped := memdb._in_other_layout(_visibility, query);
+        _unit := case when _retyped is null then _unit end;  -- The vector of the wrong letters means nothing.
+        query := memdb._with_joined_numbers(_visibility, coalesce(_retyped, query));
+    end if;
 
     if _has_words and _asked.read_time is not false then
         period := memdb._period_for(query, _present, _asked.as_of, _asked.since, _asked.before);
@@ -46,9 +53,9 @@ begin
             continue when _parts[_n].channel <> 'substring';
             _needle_matches := _needle_matches || memdb._needle_matches(_visibility, _n, _parts[_n].pattern);
         end loop;
-        _parts := memdb._with_frequencies(_visibility, _parts, _needle_matches);
+        _parts := memdb._with_frequencies(_visibility, memdb._with_variants(_visibility, _parts), _needle_matches);
         if 'text' = any (_asked.channels) then
-            _by_text := memdb._text_channel(_visibility, memdb._with_respellings(_visibility, _parts), _depth, _asked.exact_scan, _favoured);
+            _by_text := memdb._text_channel(_visibility, _parts, _depth, _asked.exact_scan, _favoured);
         end if;
         if 'substring' = any (_asked.channels) and cardinality(_needle_matches) > 0 then
             _by_substring := memdb._substring_channel(_parts, _needle_matches, _depth, _favoured);

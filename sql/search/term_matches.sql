@@ -11,9 +11,10 @@ language sql stable as $$
        and memdb._summary_is_visible(visibility, posting.card_id, posting.has_key, posting.valid_from, posting.until, posting.ended_by)
 $$;
 
-create or replace function memdb._frequency(posting memdb.postings, term text) returns double precision
+-- The form is the query's term itself, or the variant of it that found the posting.
+create or replace function memdb._frequency(posting memdb.postings, term text, form text) returns double precision
 language sql immutable as $$
-    select posting.occurrences * case when posting.term = term then 1 else 0.5::float end
+    select posting.occurrences * case posting.term when term then 1 when form then 0.8 else 0.5::float end
 $$;
 
 -- BM25's term frequency part, with k1 = 0.9 and b = 0.75.
@@ -32,20 +33,43 @@ begin
     return array(
         select row(
             c.ordinality, p.card_id, p.valid_from, memdb._saturation(p.frequency, p.card_length / c.length),
-            -- Maria is not Mario, but a long name survives another ending: Postgres, PostgreSQL.
-            case when p.is_exact then 1 when c.role = 'name' and length(c.pattern) < 6 then 0 else 0.5::float end
+            p.held
         )::memdb._match
         from unnest(parts) with ordinality c,
         lateral (
-            select p.card_id, p.valid_from, p.card_length,
-                   bool_or(p.term = c.pattern) as is_exact, sum(memdb._frequency(row(p.*), c.pattern)) as frequency
-            from unnest(memdb._live_flags(visibility)) live_flag, lateral (
-                select * from memdb.postings p
-                where memdb._posting_matches(visibility, row(p.*), live_flag, c.pattern, c.prefix) and p.card_id = any (card_ids) offset 0
+            select p.card_id, p.valid_from, p.card_length, sum(p.frequency) as frequency, max(case
+                when p.term = c.pattern then 1
+                when p.term = f.term then
+                    case when c.name is null or memdb._writes_as_name(visibility, p.card_id, p.term) then c.likeness else 0 end
+                -- Mali is not Malia, nor Петров Пётр, but a long name survives another ending: Postgres, PostgreSQL.
+                when c.role = 'name' and (length(c.pattern) < 6 or right(c.pattern, 2) in ('ов', 'ев')) then 0
+                else 0.5::float
+            end) as held
+            from unnest(c.pattern || c.variants, array[c.prefix]) f (term, prefix), unnest(memdb._live_flags(visibility)) live_flag,
+            lateral (
+                select p.card_id, p.valid_from, p.card_length, p.term, memdb._frequency(row(p.*), c.pattern, f.term) as frequency
+                from memdb.postings p
+                where memdb._posting_matches(visibility, row(p.*), live_flag, f.term, f.prefix) and p.card_id = any (card_ids)
+                offset 0
             ) p
             group by p.card_id, p.valid_from, p.card_length
         ) p
         where c.channel = 'text' and c.cards > 0
     );
+end
+$$;
+
+-- Bill may be William, but the gas bill is not. A card without any capital gets the benefit of the doubt.
+create or replace function memdb._writes_as_name(visibility memdb._visibility, card_id bigint, term text) returns boolean
+language plpgsql stable as $$
+declare
+    _card record;
+    _names text;
+begin
+    select c.text, c.key into _card from memdb.cards c where c.scope = visibility.scope and c.id = card_id;
+    _names := concat_ws(' ', memdb._key_words(_card.key), (
+        select memdb._normalize(string_agg(word, ' ')) from string_to_table(_card.text, ' ') word where word <> lower(word)
+    ));
+    return _card.text = lower(_card.text) or exists (select from memdb._terms(_names) t where t.term = _writes_as_name.term collate "default");
 end
 $$;

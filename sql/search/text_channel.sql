@@ -54,9 +54,13 @@ begin
             )) as score
             from unnest(parts) c,
             lateral (
-                select p.card_id, p.valid_from, p.card_length, sum(memdb._frequency(row(p.*), c.pattern)) as frequency
-                from unnest(memdb._live_flags(_unfiltered)) live_flag, lateral (
-                    select * from memdb.postings p where memdb._posting_matches(_unfiltered, row(p.*), live_flag, c.pattern, c.prefix) offset 0
+                select p.card_id, p.valid_from, p.card_length, sum(p.frequency) as frequency
+                from unnest(c.pattern || c.variants, array[c.prefix]) f (term, prefix), unnest(memdb._live_flags(_unfiltered)) live_flag,
+                lateral (
+                    select p.card_id, p.valid_from, p.card_length, memdb._frequency(row(p.*), c.pattern, f.term) as frequency
+                    from memdb.postings p
+                    where memdb._posting_matches(_unfiltered, row(p.*), live_flag, f.term, f.prefix)
+                    offset 0
                 ) p
                 group by p.card_id, p.valid_from, p.card_length
             ) p

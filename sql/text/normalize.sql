@@ -1,12 +1,15 @@
--- The form in which cards and queries are compared: NFC, lower case, ё as е, one kind of apostrophe,
--- and no stress marks, soft hyphens or zero-width characters.
+-- The form in which cards and queries are compared: lower case, ё as е, one kind of apostrophe,
+-- and no accents, stress marks, soft hyphens or zero-width characters. Й is a letter of its own, and stays.
 create or replace function memdb._normalize(text text) returns text
 language sql immutable as $$
     select case when octet_length(text) = length(text) then lower(text collate "default") else
         -- Several times quicker than translate.
-        regexp_replace(
-            replace(replace(replace(lower(normalize(text collate "default", nfc)), 'ё', 'е'), '’', ''''), U&'\00A0', ' '),
-            U&'[\0301\00AD\200B\FEFF]', '', 'g')
+        normalize(regexp_replace(
+            replace(replace(replace(replace(replace(replace(replace(replace(replace(replace(
+                lower(normalize(text collate "default", nfd)),
+                U&'и\0306', 'й'), '’', ''''), U&'\00A0', ' '),
+                'ø', 'o'), 'ł', 'l'), 'đ', 'd'), 'ı', 'i'), 'ß', 'ss'), 'æ', 'ae'), 'œ', 'oe'),
+            '[\u0300-\u036F\u00AD\u200B\uFEFF]', '', 'g'), nfc)
     end
 $$;
 
@@ -14,4 +17,15 @@ $$;
 create or replace function memdb._unspaced_scripts() returns text
 language sql immutable as $$
     select '[\u0E00-\u0E7F\u3040-\u30FF\u3400-\u9FFF]+'
+$$;
+
+-- This and the next use no regular expression: a connection keeps only 32 of those compiled.
+create or replace function memdb._has_digits(text text) returns boolean
+language sql immutable as $$
+    select translate(text, '0123456789', '') <> text
+$$;
+
+create or replace function memdb._is_cyrillic(word text) returns boolean
+language sql immutable as $$
+    select ascii(word) between 1072 and 1103
 $$;

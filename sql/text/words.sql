@@ -24,6 +24,11 @@ language sql immutable as $$
     select string_agg(m[1], ' ') from regexp_matches(normalized, $pattern$(?x) \m (
           как(?:ая|ое|ие|ую|ого|ому|ом|ими?|их|ов[аоы]?) | кем | кому? | кого | чему | чей | чь[яеию] | сколько
         | почему | откуда | котор\w+ | являе?\w+ | называ\w+ | зовут | звали | (?:рас|под)?скажи(?:те)? | напомни(?:те)?
-        | whose | many | much | would | could | might | likely | kinds? | tell | remind | please
+        | произош(?:ел|л[аои]) | происходи(?:т|л[аои]?) | случил(?:ся|[аои]сь) | с?дела(?:л[аи]?|ю|ет|ем|ют|ешь)
+        | сейчас | теперь | нынешн\w+ | текущ\w+ | раньше | ранее | прежде | прежн\w+ | предыдущ\w+
+        | (?:вс)?помни(?:шь|те)? | знаешь | знаете | известно | упом[ия]н[ау]л[аи]? | (?:говори|сказа|рассказыва)л[аи]?
+        | whose | many | much | would | could | might | likely | kinds? | tell | told | remind | please
+        | happen(?:s|ed|ing)? | current(?:ly)? | nowadays | previous(?:ly)? | formerly
+        | remember | recall | know | mention(?:s|ed)? | says? | said
     ) \M $pattern$, 'g') m
 $$;

@@ -8,21 +8,21 @@ declare
 begin
     return query
     with truth as materialized (
-        select t.*, memdb._canonical_ranges(t.ranges) as canonical, c.normalized, c.has_sources
+        select t.*, memdb._canonical_ranges(t.ranges) as canonical, c.normalized, memdb._text_to_post(c.normalized, c.key) as posted, c.has_sources
         from memdb._true_spans(_faults.scope) t,
         lateral (
-            select memdb._normalize(c.text), c.sources <> '{}'
+            select memdb._normalize(c.text), c.key, c.sources <> '{}'
             from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
-        ) c (normalized, has_sources)
+        ) c (normalized, key, has_sources)
     ), wanted as (
         select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.canonical)::text as detail
         from truth t where t.ranges <> '{}'
         union all
-        select 'texts', t.card_id, row(t.normalized, array(select w.term collate "C" from memdb._terms(t.normalized) w order by 1))::text
+        select 'texts', t.card_id, row(t.normalized, array(select w.term collate "C" from memdb._terms(t.posted) w order by 1))::text
         from truth t
         union all
         select 'postings', t.card_id, row(w.term, least(w.occurrences, 32767), least(w.total, 32767), t.has_key, t.valid_from)::text
-        from truth t, lateral (select *, sum(occurrences) over () as total from memdb._terms(t.normalized)) w
+        from truth t, lateral (select *, sum(occurrences) over () as total from memdb._terms(t.posted)) w
         union all
         select 'vectors', t.card_id, row(t.fact, t.has_key, t.valid_from, true)::text from truth t
         union all

@@ -58,7 +58,7 @@ def test_no_query_is_a_syntax_error(plain, query):
     assert texts(plain.search(query)) == (["tea"] if "tea" in query else [])
 
 
-def test_a_typo_ranks_a_card_but_is_no_evidence(plain):
+def test_only_a_sure_typo_is_evidence(plain):
     plain.remember_many([{"text": "The password is in the safe"}, {"text": "Перезагрузка сервера"}])
     frozen = plain.pinned()
     for typo, found in [
@@ -67,7 +67,8 @@ def test_a_typo_ranks_a_card_but_is_no_evidence(plain):
         ("перзагрузка", ["Перезагрузка сервера"]),
     ]:
         assert texts(plain.search(typo)) == found
-        assert plain.recall(typo).abstained
+        assert plain.recall(typo).abstained == (not found)
+    assert [(hit.text, hit.coverage) for hit in plain.search("пересагрузга")] == [("Перезагрузка сервера", 0)]
     plain.remember("pasword")
     assert texts(frozen.search("my pasword")) == ["The password is in the safe"]
 
