@@ -32,6 +32,7 @@ def schema_of(url):
 def restored(server, revision):
     url = server.create_database(extensions="public")
     dump = gzip.decompress((FOLDER / f"{revision}.sql.gz").read_bytes())
+    dump = dump.replace(b"SET transaction_timeout = 0;", b"")  # which PostgreSQL 15 does not have
     restore = [EmbeddedServer().program("psql"), "-Xq1", "-v", "ON_ERROR_STOP=1", url]
     subprocess.run(restore, input=dump, check=True, stdout=subprocess.DEVNULL)
     return url
