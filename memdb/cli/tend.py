@@ -1,7 +1,7 @@
 """Commands that tend a memory: insights, strength, outcomes and their settings."""
 
 import os
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -120,12 +120,17 @@ def configure(
 ) -> None:
     """Change a scope's settings, and show them all."""
     pairs = [setting.partition("=") for setting in settings or []]
-    changes = {name: parsed_json(name, value) for name, _, value in pairs}
+    changes = {name: _setting(name, value) for name, _, value in pairs}
     with memdb.connect(url, embedder=None) as db:
         if changes:
             db.scope(scope).configure(**changes)
         current = dict(sorted(db.scope(scope).settings().items()))
     print(to_json(current) if as_json else "\n".join(f"{name}={to_json(value)}" for name, value in current.items()))
+
+
+def _setting(name: str, value: str) -> Any:
+    """A time zone's name needs no JSON quotes."""
+    return value.strip('"') if name == "timezone" and value != "null" else parsed_json(name, value)
 
 
 def _about(memory: memdb.Scope, text: str | None, card: str | None) -> str | int:

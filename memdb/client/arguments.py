@@ -169,7 +169,7 @@ _TEXTS = """
 """
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     ("text", as_text): _TEXTS,
-    ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier recorded_at",
+    ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier earlier_since recorded_at",
     ("bigint", as_integer): "max_event_id after most length",
     ("bigint", as_id): "card_id expected_id to_id goal",
     ("integer", as_integer): "k max_events dimensions size depth max_matches",

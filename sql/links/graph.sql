@@ -2,13 +2,14 @@ create or replace function memdb.graph(
     scope text, card_ids bigint[], depth integer default 1, types text[] default null, k integer default 100,
     as_of timestamptz default null, max_event_id bigint default null,
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
-    since timestamptz default null, before timestamptz default null, earlier timestamptz default null
+    since timestamptz default null, before timestamptz default null, earlier timestamptz default null,
+    earlier_since timestamptz default null
 ) returns setof memdb.link
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _visibility constant memdb._visibility := memdb._with_earlier(
-        memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);
+        memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier, earlier_since);
     _min_similarity constant double precision := memdb._settings(scope, _visibility.max_event_id) ->> 'link_similarity';
     -- In parallel: each card reached so far, and in how many steps.
     _reached bigint[];

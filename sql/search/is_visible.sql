@@ -7,7 +7,7 @@ language sql stable as $$
     select case
         when visibility.max_event_id not between span.known_from and span.known_until - 1 then false
         when span.valid_from < visibility.since or span.valid_from >= visibility.before then false
-        when span.since > visibility.as_of or span.until <= coalesce(visibility.earlier, visibility.as_of) then false
+        when span.since > visibility.as_of or span.until <= coalesce(visibility.earlier_since, visibility.as_of) then false
         when visibility.is_filtered and not memdb._passes_filters(visibility, span.card_id) then false
         when visibility.earlier is null or span.since <= visibility.earlier and visibility.as_of < span.until then true
         else memdb._is_version_for_earlier(visibility, span.fact, span.since, span.until)
@@ -25,7 +25,7 @@ language sql stable as $$
         when until is null or has_key and valid_from > visibility.earlier then memdb._is_visible(visibility, card_id)
         when until > visibility.as_of or ended_by > visibility.max_event_id
             then not visibility.is_filtered or memdb._passes_filters(visibility, card_id)
-        when until > visibility.earlier then memdb._is_visible(visibility, card_id)
+        when until > visibility.earlier_since then memdb._is_visible(visibility, card_id)
         else false
     end
 $$;
@@ -63,28 +63,29 @@ begin
 end
 $$;
 
--- For a question about an earlier time: the version that held then, unless it has been taken back.
+-- For a question about an earlier time: the last version that held in that period and has not been taken back.
 -- A fact with no such version shows today's, since much is written down after it happens.
 create or replace function memdb._is_version_for_earlier(visibility memdb._visibility, fact uuid, since timestamptz, until timestamptz)
 returns boolean
 language plpgsql stable as $$
 declare
-    _held_then constant boolean := since <= visibility.earlier and visibility.earlier < until;
     _holds_now constant boolean := since <= visibility.as_of and visibility.as_of < until;
 begin
-    if _held_then = _holds_now then
-        return _holds_now;
+    if since > visibility.earlier and not _holds_now then
+        return false;
     end if;
-    return _held_then = exists (
-        select from memdb.spans s
+    -- Under one pin, the spans of a fact do not overlap, so a start names one.
+    return coalesce(since = (
+        select s.since from memdb.spans s
         where s.scope = visibility.scope and s.fact = _is_version_for_earlier.fact
           and s.known_from <= visibility.max_event_id and s.known_until > visibility.max_event_id
-          and s.since <= visibility.earlier and s.until > visibility.earlier
+          and s.since <= visibility.earlier and s.until > visibility.earlier_since
           and not exists (
               select from memdb.tombstones t
               where t.scope = visibility.scope and t.fact = _is_version_for_earlier.fact and t.card_id = s.card_id
                 and t.id <= visibility.max_event_id and t.at <= visibility.as_of
           )
-    );
+        order by s.since desc limit 1
+    ), _holds_now);
 end
 $$;

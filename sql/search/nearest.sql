@@ -62,7 +62,7 @@ begin
             lateral (
                 select s.card_id from memdb.spans s
                 where s.scope = visibility.scope and s.fact = lead.fact and s.known_until > visibility.max_event_id
-                  and s.until > coalesce(visibility.earlier, visibility.as_of) and memdb._span_is_visible(visibility, row(s.*))
+                  and s.until > coalesce(visibility.earlier_since, visibility.as_of) and memdb._span_is_visible(visibility, row(s.*))
                 limit 1
             ) s,
             lateral (

@@ -34,11 +34,11 @@ begin
     end if;
 
     if _has_words and _asked.read_time is not false then
-        period := memdb._period_for(query, _present, _asked.as_of, _asked.since, _asked.before);
+        period := memdb._period_for(_visibility, query, _present, _asked.as_of);
         if period.phrase is not null then
             -- People tell of things a few days after they happen.
             _favoured := tstzrange(period.since, period.before + interval '72 hours');
-            _visibility := memdb._with_earlier(_visibility, period.as_of);
+            _visibility := memdb._with_period(_visibility, period);
         end if;
     end if;
 

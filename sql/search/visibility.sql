@@ -24,17 +24,24 @@ begin
         scope, _clock.as_of, _clock.max_event_id, _clock.present, null::timestamptz, since, before,
         num_nonnulls(kinds, tags, metadata) > 0, kinds, tags, metadata,
         _is_head and _clock.as_of >= _clock.recorded_at, max_event_id is not null,
-        _clock.facts, _clock.has_threads, _clock.is_tended
+        _clock.facts, _clock.has_threads, _clock.is_tended, null::timestamptz
     );
 end
 $$;
 
--- The visibility for a question about an earlier time, if there is one.
-create or replace function memdb._with_earlier(visibility memdb._visibility, earlier timestamptz) returns memdb._visibility
+-- The visibility for a question about an earlier time, if there is one: a moment, or the period from earlier_since to it.
+create or replace function memdb._with_earlier(visibility memdb._visibility, earlier timestamptz, earlier_since timestamptz default null)
+returns memdb._visibility
 language plpgsql immutable as $$
 begin
     visibility.earlier := earlier;
+    visibility.earlier_since := case when earlier is not null then least(earlier_since, earlier) end;
     visibility.is_latest := visibility.is_latest and earlier is null;
     return visibility;
 end
+$$;
+
+create or replace function memdb._with_period(visibility memdb._visibility, period memdb.period) returns memdb._visibility
+language sql immutable as $$
+    select memdb._with_earlier(visibility, period.as_of, coalesce(period.since, '-infinity'))
 $$;

@@ -10,11 +10,12 @@ declare
     _clock constant record := memdb._clock(scope, null, max_event_id);
     _present constant timestamptz := coalesce(now, _clock.present);
     _card constant memdb.cards := memdb._existing_card(scope, card_id);
-    _earlier constant timestamptz := (memdb._period_for(query, _present, as_of, since, before)).as_of;
-    _filtered constant memdb._visibility := memdb._with_earlier(
-        memdb._visibility_for(scope, coalesce(as_of, _present), max_event_id, since, before, kinds, tags, metadata), _earlier);
-    _visibility constant memdb._visibility := memdb._with_earlier(
-        memdb._visibility_for(scope, _filtered.as_of, max_event_id), _earlier);
+    _asked constant memdb._visibility := memdb._visibility_for(
+        scope, coalesce(as_of, _present), max_event_id, since, before, kinds, tags, metadata);
+    _period constant memdb.period := memdb._period_for(_asked, query, _present, as_of);
+    _earlier constant timestamptz := _period.as_of;
+    _filtered constant memdb._visibility := memdb._with_period(_asked, _period);
+    _visibility constant memdb._visibility := memdb._with_period(memdb._visibility_for(scope, _asked.as_of, max_event_id), _period);
 begin
     if memdb._is_visible(_filtered, _card.id) then
         cause := 'visible';

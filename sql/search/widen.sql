@@ -2,13 +2,14 @@ create or replace function memdb.widen(
     scope text, card_ids bigint[], size integer default 7, k integer default null,
     as_of timestamptz default null, max_event_id bigint default null,
     kinds text[] default null, tags text[] default null, metadata jsonb default null,
-    since timestamptz default null, before timestamptz default null, earlier timestamptz default null
+    since timestamptz default null, before timestamptz default null, earlier timestamptz default null,
+    earlier_since timestamptz default null
 ) returns table (passage integer, card memdb.card)
 language plpgsql stable security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
     _visibility constant memdb._visibility := memdb._with_earlier(
-        memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier);
+        memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata), earlier, earlier_since);
     _card_id bigint;
     _window bigint[];
     _touched integer[];

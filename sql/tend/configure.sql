@@ -16,7 +16,9 @@ begin
                 hint = (select format('Use %s.', string_agg(name, ', ')) from memdb._known_settings());
         end if;
         continue when _given.value = 'null';
-        if jsonb_typeof(_given.value) <> jsonb_typeof(_given.fallback)
+        if _given.name = 'timezone' then
+            perform memdb._check_timezone(_given.value #>> '{}');
+        elsif jsonb_typeof(_given.value) <> jsonb_typeof(_given.fallback)
             or _given.value not between to_jsonb(_given.lowest) and to_jsonb(_given.highest)
         then
             raise exception '% is %', _given.name, left(_given.value::text, 80) using errcode = 'MD001',

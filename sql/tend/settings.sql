@@ -9,7 +9,8 @@ language sql immutable as $$
            ('sleep_similarity',   '0.85',        0,             1),
            ('sleep_min_cards',    '3',           2,             50),
            ('sleep_window_days',  '7',           0.001,         100000),
-           ('sleep_every_hours',  '24',          0,             100000)
+           ('sleep_every_hours',  '24',          0,             100000),
+           ('timezone',           '"UTC"',       null,          null)
 $$;
 
 -- Immutable, so that a cached plan holds it as a constant.
@@ -42,4 +43,4 @@ begin
 end
 $$;
 
-comment on function memdb.settings is 'The scope''s settings for decay, links, valence and sleep, defaults included.';
+comment on function memdb.settings is 'The scope''s settings for decay, links, valence, sleep and the time zone, defaults included.';

@@ -1,51 +1,59 @@
-create or replace function memdb.read_time(query text, now timestamptz default null) returns setof memdb.period
+create or replace function memdb.read_time(query text, now timestamptz default null, timezone text default null)
+returns setof memdb.period
 language plpgsql stable rows 1 set search_path from current as $$
-declare
-    _normalized constant text := regexp_replace(memdb._normalize(query), '\s+', ' ', 'g');
-    _now constant timestamptz := coalesce(now, statement_timestamp());
-    _mention record;
-    _mentions integer := 0;
-    _lead text;
-    _tail text;
-    _relation text;
-    _phrase text;
-    _period memdb.period;
 begin
-    if not isfinite(_now) then
-        return;
+    if timezone is not null then
+        perform memdb._check_timezone(timezone);
     end if;
-    for _mention in
-        select p.phrase, p.lead, p.tail, days
-        from memdb._time_phrases(_normalized) p, memdb._calendar_range(p.phrase, (_now at time zone 'UTC')::date) days
-        where memdb._is_time(p.phrase, p.lead, p.tail) and days is not null
-    loop
-        _mentions := _mentions + 1;
-        _lead := _mention.lead;
-        _tail := _mention.tail;
-        _phrase := _mention.phrase;
-        _period.phrase := concat_ws(', ', _period.phrase, _phrase);
-        _period.since := least(_period.since, lower(_mention.days)::timestamp at time zone 'UTC');
-        _period.before := greatest(_period.before, upper(_mention.days)::timestamp at time zone 'UTC');
-    end loop;
-    if _mentions = 0 then
-        return;
-    end if;
-
-    -- "before 3 March" and "before the deploy on 3 March", but not "before tax in 2024".
-    _relation := substring(_lead from '\m(before|until|prior to|after|since)(?: the| (?:the|my|our|we|i)(?: \S+){1,3} (?:on|in|of))? $');
-    _relation := coalesce(_relation, substring(_lead from '\m(до|перед|после)(?: \S{3,}){0,2} $'), substring(_lead from '\m(с) $'));
-    if _mentions = 1 and _relation in ('after', 'since', 'после', 'с') then
-        _period.before := null;
-    elsif _mentions = 1 and _relation is not null then
-        _period := row(_phrase, null, _period.since, null);
-    end if;
-
-    if _mentions = 1 and _period.before <= _now and memdb._asks_about_then(_phrase, _lead, _tail) then
-        _period.as_of := _period.before - interval '1 microsecond';
-    end if;
-    return next _period;
+    return query
+    select * from memdb._read_time(query, coalesce(now, statement_timestamp()), coalesce(timezone, 'UTC')) p where p.phrase is not null;
 end
 $$;
 
 comment on function memdb.read_time is
-    'How search reads a time named in a question, in English or Russian: one row, or none. Days are UTC.';
+    'How search reads a time named in a question, in English or Russian: one row, or none. Days are the time zone''s, or UTC.';
+
+create or replace function memdb._read_time(query text, now timestamptz, timezone text) returns memdb.period
+language plpgsql stable as $$
+declare
+    _mention record;
+    _mentions integer := 0;
+    _relation text;
+    _period memdb.period;
+begin
+    if not isfinite(now) then
+        return null;
+    end if;
+    for _mention in select * from memdb._time_mentions(memdb._single_spaced(memdb._normalize(query)), now at time zone timezone) loop
+        -- A closing year overrules what only sounds like a time: "who hosts the today show in 2019".
+        if _mentions > 0 and memdb._is_closing_year(_mention.phrase, _mention.lead, _mention.tail)
+            and memdb._year_in(_period.phrase) is null and not memdb._says(_mention.lead, '{and,or,than,и,или,чем}')
+        then
+            _period := null;
+            _mentions := 0;
+        end if;
+        _mentions := _mentions + 1;
+        _period.phrase := concat_ws(', ', _period.phrase, _mention.phrase);
+        _period.since := least(_period.since, lower(_mention.times) at time zone timezone);
+        _period.before := greatest(_period.before, upper(_mention.times) at time zone timezone);
+    end loop;
+    if _mentions <> 1 then
+        return _period;
+    end if;
+
+    _relation := case when not _mention.is_run then memdb._relation(_mention.lead, _mention.tail) end;
+    _period.before := case _relation when 'since' then null when 'before' then _period.since else _period.before end;
+    _period.since := case when _relation in ('before', 'through') then null else _period.since end;
+
+    if not memdb._asks_about_then(_mention.phrase, _mention.lead, _mention.tail) or _period.since > now then
+        return _period;
+    elsif (_mention.is_run or _relation = 'since') and _mention.lead like any ('{%chang%,%differ%,%измен%,%поменя%,%разниц%}') then
+        return _period;  -- What has changed is told by today's versions.
+    elsif _period.before <= now then
+        _period.as_of := _period.before - interval '1 microsecond';
+    elsif memdb._tense(_mention.lead || _mention.tail) = 'past' then
+        _period.as_of := now;  -- The period is still running, but facts may have ended in it.
+    end if;
+    return _period;
+end
+$$;

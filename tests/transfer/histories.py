@@ -72,7 +72,10 @@ def live(sql, scope, rng, steps, card_ids):
         elif verb == "configure":
             call(
                 verb,
-                settings=json.dumps({rng.choice(["half_life_days", "sleep_window_days"]): rng.choice([None, 900])}),
+                settings=json.dumps(
+                    {rng.choice(["half_life_days", "sleep_window_days"]): (days := rng.choice([None, 900]))}
+                    | {"timezone": days and "Asia/Tokyo"}
+                ),
             )
         else:
             call(verb, threshold=rng.choice([None, rng.random()]), embedder=rng.choice([None, "words"]))

@@ -325,7 +325,7 @@ class AsyncScope:
             await self._scoped.reader(pin).one(statements.scalar("settings", scope=self.name, max_event_id=pin))
         )
 
-    async def configure(self, /, **settings: float | bool | None) -> int:
+    async def configure(self, /, **settings: float | bool | str | None) -> int:
         """Change some of the scope's settings; None restores a default. Returns the event's id."""
         return await self._scoped.change("configure", settings=settings)
 

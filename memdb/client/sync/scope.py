@@ -316,7 +316,7 @@ class Scope:
         pin = self._scoped.pin.ceiling(max_event_id)
         return dict(self._scoped.reader(pin).one(statements.scalar("settings", scope=self.name, max_event_id=pin)))
 
-    def configure(self, /, **settings: float | bool | None) -> int:
+    def configure(self, /, **settings: float | bool | str | None) -> int:
         """Change some of the scope's settings; None restores a default. Returns the event's id."""
         return self._scoped.change("configure", settings=settings)
 

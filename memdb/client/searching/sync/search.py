@@ -3,7 +3,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Self
 
 from memdb.client import bridge, embedding, statements
@@ -129,11 +129,11 @@ class Search:
             result = replace(result, hits=[], reason="weak_evidence")
         if window is None or result.abstained:
             return result
-        return replace(result, passages=self._passages(ranked, window, found.period.as_of if found.period else None))
+        return replace(result, passages=self._passages(ranked, window, found.period))
 
     def links(self, card_ids: list[int], period: Period | None) -> list[Link]:
         arguments = {"scope": self.scope, "card_ids": card_ids, "k": self.k, **self._visibility(*FILTERS)}
-        return self.store.all(statements.links(**arguments, earlier=period and period.as_of))
+        return self.store.all(statements.links(**arguments, **_earlier(period)))
 
     def why_not(self, card_id: int, threshold: float | None) -> WhyNot:
         arguments = {"scope": self.scope, "card_id": card_id}
@@ -176,9 +176,9 @@ class Search:
             period=None if rows[0]["period.phrase"] is None else statements.reader(Period, "period")(rows[0]),
         )
 
-    def _passages(self, hits: list[Hit], size: int, earlier: datetime | None) -> list[list[Card]]:
+    def _passages(self, hits: list[Hit], size: int, period: Period | None) -> list[list[Card]]:
         arguments = {"scope": self.scope, "card_ids": [hit.id for hit in hits], "size": size, "k": self.k}
-        arguments |= {**self._visibility(*FILTERS), "earlier": earlier}
+        arguments |= self._visibility(*FILTERS) | _earlier(period)
         sql = f"select passage, {statements.columns(Card, 'card')} from {statements.call('widen', arguments)} r"
         passages: dict[int, list[Card]] = {}
         for row in self.store.all(statements.select(sql, dict, **arguments)):
@@ -203,3 +203,10 @@ class Search:
         """The arguments with which another function sees the cards that this search does."""
         as_of = self.options.get("as_of") or self.options.get("now")
         return {"scope": self.scope, "as_of": as_of} | {name: self.options.get(name) for name in names}
+
+
+def _earlier(period: Period | None) -> dict[str, Any]:
+    """The arguments with which another function sees the versions that a question about the past does."""
+    if period is None or period.as_of is None:
+        return {}
+    return {"earlier": period.as_of, "earlier_since": period.since or datetime.min.replace(tzinfo=UTC)}
