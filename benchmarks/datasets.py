@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +12,13 @@ import memdb
 from memdb.evaluation import Question, Report, evaluate
 
 LOCOMO_CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
+
+
+@dataclass(frozen=True)
+class AboutAChange(Question):
+    """`stale` are the cards that gave the answer at another time."""
+
+    stale: Sequence[int] = ()
 
 
 @dataclass
@@ -43,7 +50,13 @@ class Corpus:
             written = scope.add_messages("conversation", self.cards)
         else:
             written = scope.remember_many(self.cards)
-        return Stored(name, [replace(q, ids=[written[position].id for position in q.ids]) for q in self.questions])
+
+        def with_ids(question: Question) -> Question:
+            if isinstance(question, AboutAChange):
+                question = replace(question, stale=[written[position].id for position in question.stale])
+            return replace(question, ids=[written[position].id for position in question.ids])
+
+        return Stored(name, [with_ids(question) for question in self.questions])
 
 
 @dataclass

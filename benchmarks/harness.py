@@ -27,24 +27,25 @@ def parser(description: str | None, data: bool = True) -> argparse.ArgumentParse
 
 
 class CachedEmbedder:
-    """The default model, with its vectors kept on disk, so that a second run takes seconds."""
+    """A model that needs no prefixes, with its vectors kept on disk, so that a second run takes seconds."""
 
-    def __init__(self) -> None:
-        self._model = memdb.LocalEmbedder(DEFAULT_MODEL)
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
+        self._model = memdb.LocalEmbedder(model)
         self.name, self.dimensions = self._model.name, self._model.dimensions
-        self._cache = sqlite3.connect(user_cache_path("memdb", ensure_exists=True) / "benchmark-vectors.sqlite")
+        file = user_cache_path("memdb", ensure_exists=True) / f"benchmark-vectors-{self.name.replace('/', '--')}.sqlite"
+        self._cache = sqlite3.connect(file, timeout=60)
         self._cache.execute("create table if not exists vectors (text text primary key, vector blob)")
 
     def embed_documents(self, texts: list[str]) -> list[NDArray[np.float32]]:
         lookup = "select vector from vectors where text = ?"
         if new := [text for text in set(texts) if not self._cache.execute(lookup, [text]).fetchone()]:
+            rows = zip(new, map(bytes, self._model.embed_documents(new)), strict=True)
             with self._cache:
-                rows = zip(new, map(bytes, self._model.embed_documents(new)), strict=True)
                 self._cache.executemany("insert or ignore into vectors values (?, ?)", rows)
         return [np.frombuffer(self._cache.execute(lookup, [text]).fetchone()[0], np.float32) for text in texts]
 
     def embed_query(self, text: str) -> NDArray[np.float32]:
-        return self.embed_documents([text])[0]  # This model has no prefixes.
+        return self.embed_documents([text])[0]
 
 
 @contextmanager
@@ -63,8 +64,9 @@ def scratch_database(url: str | None) -> Iterator[str]:
 
 
 @contextmanager
-def scratch_store(url: str | None, reinforce: bool = True) -> Iterator[memdb.Database]:
-    with scratch_database(url) as address, memdb.connect(address, embedder=CachedEmbedder(), reinforce=reinforce) as db:
+def scratch_store(url: str | None, reinforce: bool = True, model: str = DEFAULT_MODEL) -> Iterator[memdb.Database]:
+    embedder = CachedEmbedder(model)
+    with scratch_database(url) as address, memdb.connect(address, embedder=embedder, reinforce=reinforce) as db:
         yield db
 
 

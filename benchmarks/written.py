@@ -1,0 +1,62 @@
+"""Chats and notes that a model wrote and labelled for this project. written/README.md gives their formats."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+from benchmarks.changes import TALK_ASKED, chat_corpus
+from benchmarks.datasets import AboutAChange, Corpus
+
+FOLDER = Path(__file__).with_name("written")
+FACT = re.compile(r"\{(?P<attribute>\w+) (?P<mark>[=>x]) (?P<slot>[^|]+)\|(?P<quote>[^}]*)\}")
+
+
+def conversations() -> list[dict[str, Any]]:
+    """In the shape of the talk set. A user's turn also lists its `facts`."""
+    found = []
+    for file in sorted(FOLDER.glob("chat-*.txt")):
+        turns: list[dict[str, Any]] = []
+        questions, day, at = [], "", TALK_ASKED
+        for line in filter(None, file.read_text(encoding="utf-8").splitlines()):
+            label, _, rest = line.partition(" ")
+            if label == "@":
+                day = rest.strip()
+                at = datetime.fromisoformat(day).replace(hour=10, tzinfo=UTC)
+            elif label == "Q":
+                kind, question, *cited = (field.strip() for field in rest.split("|"))
+                gold, stale = ([f"U{number}" for number in re.findall(r"\d+", each)] for each in cited)
+                questions.append({"kind": kind, "question": question, "gold": gold, "stale": stale})
+            else:
+                at += timedelta(minutes=1)
+                role = "assistant" if label == "A" else "user"
+                facts = [fact.groupdict() for fact in FACT.finditer(rest)]
+                text = FACT.sub(r"\g<quote>", rest)
+                turns.append({"id": label, "session": day, "at": at, "role": role, "text": text, "facts": facts})
+        found.append({"name": file.stem, "turns": turns, "questions": questions})
+    return found
+
+
+def chats() -> list[Corpus]:
+    return [chat_corpus(conversation) for conversation in conversations()]
+
+
+def notes() -> list[Corpus]:
+    """Each case among the notes of three others, since few scopes hold nothing else."""
+    corpora = []
+    for file in sorted(FOLDER.glob("notes-*.txt")):
+        cases = [line.split(" | ") for line in file.read_text(encoding="utf-8").splitlines() if line]
+        scopes = len(cases) // 4
+        for first in range(scopes):
+            corpus = Corpus()
+            for number, (kind, question, *marked) in enumerate(cases[first::scopes]):
+                right, stale = (
+                    [len(corpus.cards) + n for n, note in enumerate(marked) if note[0] == mark] for mark in "+-"
+                )
+                corpus.questions.append(AboutAChange(question, right, category=kind, now=TALK_ASKED, stale=stale))
+                start = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=(first + number) % 4 * 25)
+                corpus.cards += [
+                    {"text": note[1:], "valid_from": start + timedelta(days=40 * n)} for n, note in enumerate(marked)
+                ]
+            corpora.append(corpus)
+    return corpora
