@@ -174,6 +174,7 @@ def test_the_client_names_no_private_function_but_those_kept_for_it():
     named = {
         word
         for file in (ROOT / "memdb").rglob("*.py")
+        if file.name != "given_names.py"  # the installer's, which defines a function and calls none
         for node in ast.walk(ast.parse(file.read_text("utf-8")))
         if isinstance(node, ast.Constant) and isinstance(node.value, str)
         for word in re.findall(r"(?:^|memdb\.)(_\w+)", node.value)

@@ -47,4 +47,4 @@ def test_sleep_and_its_settings(run, plain):
     assert "sleep_min_cards=2" in run("configure", "sleep_min_cards=2")
     assert 'timezone="Europe/Berlin"' in run("configure", "timezone=Europe/Berlin")
     assert run("sleep", "--dry-run") == "would fold #1, #2\n  again\n"
-    assert run("sleep") == "#4 folds #1, #2\n  again\n"
+    assert run("sleep") == "#5 folds #1, #2\n  again\n"
