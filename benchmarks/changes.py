@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -32,19 +33,24 @@ def factconsolidation(data: Path) -> list[Corpus]:
         if "_sh_" not in (source := record["metadata"]["source"]):
             continue
         facts = re.findall(r"(?m)^\d+\. (.*)$", record["context"])
+        uses = Counter(word for fact in facts for word in _words(fact))
         start = datetime(2020, 1, 1, tzinfo=UTC)
         corpus = Corpus([{"text": fact, "valid_from": start + timedelta(hours=n)} for n, fact in enumerate(facts)])
         for question, (answer, *_) in zip(record["questions"], record["answers"], strict=True):
             # The set gives only the answer's words. Of the facts that hold them, the one most like the question.
-            asked = set(re.findall(r"\w+", question.lower()))
+            asked = _words(question)
             answer = answer.removesuffix(".")
             holding = [n for n, fact in enumerate(facts) if answer in fact[1:]]
-            right = max(holding, key=lambda n: (len(asked & set(re.findall(r"\w+", facts[n].lower()))), n))
+            right = max(holding, key=lambda n: (sum(1 / uses[word] for word in sorted(asked & _words(facts[n]))), n))
             frame = facts[right][: facts[right].rindex(answer)]
             stale = [n for n, fact in enumerate(facts) if n != right and fact.startswith(frame)]
             corpus.questions.append(AboutAChange(question, [right], category=source.rpartition("_")[2], stale=stale))
         corpora.append(corpus)
     return corpora
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.lower()))
 
 
 def situatedqa(data: Path) -> list[Corpus]:

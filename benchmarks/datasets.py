@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import memdb
+from memdb.client.writing.messages import message_as_card
 from memdb.evaluation import Question, Report, evaluate
 
 LOCOMO_CATEGORIES = {1: "multi-hop", 2: "temporal", 3: "open-domain", 4: "single-hop", 5: "adversarial"}
@@ -46,10 +47,7 @@ class Corpus:
 
     def store(self, db: memdb.Database, name: str) -> "Stored":
         scope = db.scope(name)
-        if self.cards and "speaker" in self.cards[0]:
-            written = scope.add_messages("conversation", self.cards)
-        else:
-            written = scope.remember_many(self.cards)
+        written = scope.remember_many(message_as_card(card) if "speaker" in card else card for card in self.cards)
 
         def with_ids(question: Question) -> Question:
             if isinstance(question, AboutAChange):

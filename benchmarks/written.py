@@ -9,6 +9,7 @@ from benchmarks.changes import TALK_ASKED, chat_corpus
 from benchmarks.datasets import AboutAChange, Corpus
 
 FOLDER = Path(__file__).with_name("written")
+LANGUAGES = ("en", "ru")
 FACT = re.compile(r"\{(?P<attribute>\w+) (?P<mark>[=>x]) (?P<slot>[^|]+)\|(?P<quote>[^}]*)\}")
 
 
@@ -44,19 +45,39 @@ def chats() -> list[Corpus]:
 def notes() -> list[Corpus]:
     """Each case among the notes of three others, since few scopes hold nothing else."""
     corpora = []
-    for file in sorted(FOLDER.glob("notes-*.txt")):
-        cases = [line.split(" | ") for line in file.read_text(encoding="utf-8").splitlines() if line]
+    for language in LANGUAGES:
+        cases = _cases(language)
         scopes = len(cases) // 4
         for first in range(scopes):
-            corpus = Corpus()
-            for number, (kind, question, *marked) in enumerate(cases[first::scopes]):
-                right, stale = (
-                    [len(corpus.cards) + n for n, note in enumerate(marked) if note[0] == mark] for mark in "+-"
-                )
-                corpus.questions.append(AboutAChange(question, right, category=kind, now=TALK_ASKED, stale=stale))
-                start = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=(first + number) % 4 * 25)
-                corpus.cards += [
-                    {"text": note[1:], "valid_from": start + timedelta(days=40 * n)} for n, note in enumerate(marked)
-                ]
-            corpora.append(corpus)
+            corpora.append(Corpus())
+            for number, case in enumerate(cases[first::scopes]):
+                _add_case(corpora[-1], case, first + number, as_turns=False)
     return corpora
+
+
+def notes_in_chats() -> list[Corpus]:
+    """The cases that the question words plainly, among a chat's turns: every other one as turns, the rest as notes."""
+    corpora = []
+    for language in LANGUAGES:
+        cases = [case for case in _cases(language) if case[0] not in ("other_words", "unanswerable")]
+        hosts = [chat_corpus(chat) for chat in conversations() if chat["name"].startswith(f"chat-{language}")]
+        for first, host in enumerate(hosts * 2):
+            corpora.append(Corpus(list(host.cards)))
+            for number, case in enumerate(cases[first :: 2 * len(hosts)]):
+                _add_case(corpora[-1], case, number, as_turns=number % 2 == 0)
+    return corpora
+
+
+def _cases(language: str) -> list[list[str]]:
+    lines = (FOLDER / f"notes-{language}.txt").read_text(encoding="utf-8").splitlines()
+    return [line.split(" | ") for line in lines if line]
+
+
+def _add_case(corpus: Corpus, case: list[str], number: int, as_turns: bool) -> None:
+    kind, question, *marked = case
+    right, stale = ([len(corpus.cards) + n for n, note in enumerate(marked) if note[0] == mark] for mark in "+-")
+    corpus.questions.append(AboutAChange(question, right, category=kind, now=TALK_ASKED, stale=stale))
+    for n, note in enumerate(marked):
+        at = datetime(2026, 1, 1, tzinfo=UTC) + timedelta(days=number * 67 % 270 + 25 * n)
+        turn = {"speaker": "user", "thread": f"{number}/{n}"} if as_turns else {}
+        corpus.cards.append({"text": note[1:], "valid_from": at, **turn})
