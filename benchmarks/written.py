@@ -7,6 +7,7 @@ from typing import Any
 
 from benchmarks.changes import TALK_ASKED, chat_corpus
 from benchmarks.datasets import AboutAChange, Corpus
+from memdb.evaluation import Question
 
 FOLDER = Path(__file__).with_name("written")
 LANGUAGES = ("en", "ru")
@@ -40,6 +41,18 @@ def conversations() -> list[dict[str, Any]]:
 
 def chats() -> list[Corpus]:
     return [chat_corpus(conversation) for conversation in conversations()]
+
+
+def replies() -> list[Corpus]:
+    """The same chats, with questions that the assistant's turn answers."""
+    asked = [line.split(" | ") for line in (FOLDER / "replies.txt").read_text(encoding="utf-8").splitlines()]
+    corpora = []
+    for chat in conversations():
+        corpora.append(Corpus(chat_corpus(chat).cards))
+        for n, turn in enumerate(chat["turns"]):
+            place = f"{chat['name'].removeprefix('chat-')} {turn['id']}"
+            corpora[-1].questions += [Question(text, [n + 1], now=TALK_ASKED) for at, text in asked if at == place]
+    return corpora
 
 
 def notes() -> list[Corpus]:

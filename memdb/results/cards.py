@@ -71,11 +71,20 @@ class Hit(Card):
     strength: float
     valence: float
     valence_confidence: float
+    outdated_by: int | None = None
+    is_unsure: bool = False
 
     __hash__ = Card.__hash__
 
     def _shown(self) -> dict[str, Any]:
-        return {**super()._shown(), "evidence": round(self.evidence, 2), "is_current": self.is_current and None}
+        marks = {"is_current": self.is_current and None, "outdated_by": self.outdated_by}
+        return {**super()._shown(), "evidence": round(self.evidence, 2), **marks}
+
+    def _caveat(self) -> str:
+        """What a person has to know beside the text."""
+        if self.outdated_by is not None:
+            return f" (outdated by #{self.outdated_by})"
+        return "" if self.is_current else " (not current)"
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)

@@ -27,6 +27,7 @@ def annotations(hits: Sequence[Hit], links: Sequence[Link]) -> dict[int, str]:
     notes: dict[int, str] = defaultdict(str)
     for hit in hits:
         notes[hit.id] += "" if hit.is_current else ' status="no longer current"'
+        notes[hit.id] += "" if hit.outdated_by is None else f' outdated_by="{hit.outdated_by}"'
         notes[hit.id] += f' valence="{hit.valence:+.1f}"' if round(hit.valence, 1) else ""
     relations = defaultdict(list)
     for link in links:

@@ -19,6 +19,8 @@ EXPLANATIONS: dict[Reason, str] = {
     "judge": "the judge found no answer in the closest cards",
 }
 
+UNSURE = "Not sure. The closest cards are:"
+
 CAUSES = {
     "returned": "was returned, at rank {rank}",
     "abstained": "is at rank {rank}, but recall abstained",
@@ -89,6 +91,11 @@ class Recall:
     def abstained(self) -> bool:
         return self.reason is not None
 
+    @property
+    def is_unsure(self) -> bool:
+        """The hits are on the question's topic, but may not answer it."""
+        return bool(self.hits) and self.verdict is None and all(hit.is_unsure for hit in self.hits)
+
     def in_time_order(self) -> list[Hit]:
         return sorted(self.hits, key=lambda hit: (hit.valid_from, hit.id))
 
@@ -108,4 +115,5 @@ class Recall:
     def __str__(self) -> str:
         if self.reason:
             return f"I don't know: {EXPLANATIONS[self.reason]}."
-        return "\n".join(f"{hit}{'' if hit.is_current else ' (not current)'}" for hit in self.hits)
+        lines = [f"{hit}{hit._caveat()}" for hit in self.hits]
+        return "\n".join([UNSURE, *lines] if self.is_unsure else lines)

@@ -22,6 +22,8 @@ begin
         select to_jsonb(t) from memdb._turns_before(
             _given.scope, _given.card_ids, _given.as_of, _given.max_event_id,
             _given.kinds, _given.tags, _given.metadata, _given.since, _given.before) t;
+    when 'question' then
+        return next to_jsonb(memdb._question_in(_given.texts[1]));
     when 'unembedded' then
         return query select to_jsonb(u) from memdb._unembedded(_given.scope, _given.after, _given.most) u;
     when 'count_unembedded' then

@@ -22,6 +22,8 @@ begin
     elsif asked.prefer_valence not between 0 and 1 then
         raise exception 'prefer_valence is %', asked.prefer_valence
             using errcode = 'MD001', hint = 'Pass how much outcomes should count, from 0 to 1.';
+    elsif asked.threshold = 'NaN' then
+        raise exception 'the threshold is NaN' using errcode = 'MD001', hint = 'Pass a number, or null for the scope''s own.';
     elsif asked.channels = '{}' or not asked.channels <@ '{vector,text,substring}' then
         raise exception 'channels is %', asked.channels
             using errcode = 'MD001', hint = 'Choose one or more of vector, text and substring.';
@@ -30,6 +32,9 @@ begin
             using errcode = 'MD001', hint = 'Pass the query''s embedding, or use an embedder.';
     elsif embedding is not null then
         perform memdb._check_embedder(asked.embedder, cardinality(embedding));
+    end if;
+    if asked.question_embedding is not null then
+        perform memdb._check_embedder(asked.embedder, cardinality(asked.question_embedding));
     end if;
     asked.k := coalesce(asked.k, 10);
     asked.channels := coalesce(asked.channels, '{vector,text,substring}');

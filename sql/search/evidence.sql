@@ -1,111 +1,95 @@
--- How well each card, by itself, answers the query. Unlike a fused score, this compares across queries and scopes.
--- Hits come best first. The weights were fitted on benchmarks/abstention.py.
-create or replace function memdb._with_evidence(hits memdb.hit[], query text, parts memdb._query_part[], matches memdb._match[])
-returns memdb.hit[]
+-- Reads the shortlist more closely. Evidence is how well a card, by itself, answers the question: unlike merit, it compares
+-- across questions and scopes. With reorders, the same signals also settle the order of the first sixteen.
+create or replace function memdb._with_evidence(
+    visibility memdb._visibility, question memdb._question, shortlist memdb._ranked[], matches memdb._match[], reorders boolean
+) returns memdb._ranked[]
 language plpgsql stable as $$
 declare
-    _measured record;
+    _parts constant memdb._query_part[] := question.parts;
+    _shares constant double precision[] := question.shares;
+    _card_ids constant bigint[] := array(select r.card_id from unnest(shortlist) r);
+    _is_cyrillic constant boolean := question.text ~ '[А-я]';
+    _asks_of_self constant boolean := 'first_person' = any (question.cues);
+    _chat_share constant real := shortlist[1].signals[cardinality(shortlist[1].signals)];
+    _asked record;
 begin
-    for _measured in select * from memdb._evidence(hits, query, parts, matches) loop
-        hits[_measured.place].coverage := _measured.coverage;
-        hits[_measured.place].evidence := _measured.evidence;
-    end loop;
-    return hits;
-end
-$$;
+    select count(*) filter (where p.role = 'name') as names,
+           count(*) filter (where p.role = 'name' and p.channel = 'substring') as identifiers,
+           nullif(sum(_shares[p.ordinality]) filter (where p.cards > 0), 0) as known,
+           coalesce(array_agg(p.pattern) && memdb._relation_terms(), false) as has_relation
+    into _asked from unnest(_parts) with ordinality p;
 
-create or replace function memdb._evidence(hits memdb.hit[], query text, parts memdb._query_part[], matches memdb._match[])
-returns table (place integer, coverage double precision, evidence double precision)
-language plpgsql stable as $$
-#variable_conflict use_column
-declare
-    _shares constant double precision[] := memdb._shares(parts);
-    _card_ids constant bigint[] := array(select h.id from unnest(hits) h);
-    _names constant integer[] := array(select n from generate_subscripts(parts, 1) n where parts[n].role = 'name');
-    _identifiers constant integer[] := array(select n from unnest(_names) n where parts[n].channel = 'substring');
-    _is_cyrillic constant boolean := query ~ '[А-я]';
-begin
-    return query
-    with held as materialized (
-        select m.card_id, m.part, m.held, m.held * _shares[m.part] as share
-        from unnest(matches) m
-        where m.card_id = any (_card_ids) and _shares[m.part] > 0 and m.held > 0
-    ), measured as materialized (
-        select c.id as card_id, c.ordinality::integer as place, c.text, c.thread is not null as is_turn, c.similarity,
-               h.coverage, h.terms, h.parts_held, h.shares_held,
-               h.names < cardinality(_names) as lacks_name,
-               h.identifiers > 0 and h.identifiers = cardinality(_identifiers) as has_identifiers,
-               -- Without a vector, the words have to speak for the meaning too.
-               coalesce(c.similarity, 1.3 * h.coverage) as meaning,
-               -- From 0 for a single statement to 1 for a passage of several. An insight says one thing several times.
-               case when c.thread is null and c.kind <> 'insight'
-                   then least(greatest((length(c.text) - 80) / 120.0, 0), 1) else 0 end::real as bulk
-        from unnest(hits) with ordinality c
-        cross join lateral (
-            select least(coalesce(sum(share), 0), 1) as coverage, count(*) as terms,
-                   array_agg(part) as parts_held, array_agg(share) as shares_held,
-                   count(*) filter (where part = any (_names)) as names,
-                   count(*) filter (where part = any (_identifiers)) as identifiers
-            from held where held.card_id = c.id
-        ) h
-    ), theirs as materialized (
-        select rival.place, rival.meaning, h.part, h.share from measured rival, unnest(parts_held, shares_held) h (part, share)
-        where rival.place <= 10 and rival.meaning > 0
-    )
-    select m.place, m.coverage, case
-        when _shares is null then m.meaning
-        -- Across alphabets, missing words say nothing.
-        when m.similarity is not null and m.coverage = 0 and _is_cyrillic <> (m.text ~ '[А-я]')
-            then m.similarity * (1.15 + 0.35 * m.bulk)
-        -- Models make little of identifiers, and nothing finds one by chance.
-        when m.has_identifiers and not m.lacks_name then m.meaning + m.coverage
-        when m.is_turn then m.meaning + 0.7 * m.coverage - 0.2 * m.lacks_name::integer
-        else
-            -- A statement is about someone else if it lacks a name, and about something else
-            -- if it lacks words that other likely cards have: scattered words are not an answer.
-            case when m.bulk = 1 then 0 else (1 - m.bulk) * (
-                m.meaning + 0.7 * m.coverage - 0.8 * m.lacks_name::integer - least(8 * coalesce((
-                    select t.meaning * sum(greatest(t.share - coalesce(m.shares_held[array_position(m.parts_held, t.part)], 0), 0))
-                    from theirs t
-                    where m.coverage < 0.999
-                    group by t.place, t.meaning
+    return array(
+        with held as materialized (
+            select m.card_id, m.part, m.held * _shares[m.part] as share, _parts[m.part].pattern, _parts[m.part].role, _parts[m.part].channel
+            from unnest(matches) m where m.card_id = any (_card_ids) and _shares[m.part] > 0 and m.held > 0
+        ), measured as materialized (
+            select r.card_id, r.ordinality as place, r.similarity, h.*, t.normalized, t.cues, t.speaker, t.subject,
+                   t.terms collate "default" && memdb._relation_terms() as has_relation,
+                   coalesce(r.similarity, 1.3 * h.coverage) as meaning,
+                   -- An insight says one thing several times, so it is no passage.
+                   case when t.thread is not null or t.length <= 80 or (memdb._card(visibility.scope, r.card_id)).kind = 'insight'
+                       then 0 else least((t.length - 80) / 120::float, 1) end as passage,
+                   (t.thread is null)::integer as is_note
+            from unnest(shortlist) with ordinality r,
+            lateral (select * from memdb.texts t where t.scope = visibility.scope and t.card_id = r.card_id limit 1) t,
+            lateral (
+                select least(coalesce(sum(share), 0), 1) as coverage, array_agg(part) as parts, array_agg(share) as shares,
+                       array_agg(pattern) as patterns, (count(*) filter (where role = 'name') < _asked.names)::integer as lacks_name,
+                       count(*) filter (where role = 'name' and channel = 'substring') as identifiers
+                from held where held.card_id = r.card_id
+            ) h
+        ), framed as materialized (
+            select m.*, m.is_note * (1 - m.passage) as statement,
+                   m.coverage < 0.999 and cardinality(m.parts) >= 2 and _asked.names = 0
+                       and count(*) filter (where m.place <= 10) over (partition by m.coverage) >= 3 as only_frame
+            from measured m
+        ), theirs as materialized (
+            select o.place, o.meaning, h.* from measured o, unnest(o.parts, o.shares) h (part, share) where o.place <= 10 and o.meaning > 0
+        ), weighed as materialized (
+            select m.place, m.coverage, m.meaning, array[  -- in the order of memdb._signal_weights
+                m.meaning,
+                m.coverage,
+                coalesce(m.coverage / _asked.known, 0),
+                s.coverage,
+                m.lacks_name,
+                (m.identifiers > 0 and m.identifiers = _asked.identifiers and m.lacks_name = 0)::integer * m.coverage,
+                a.differs * coalesce(m.similarity, 0),
+                (1 - a.differs) * m.statement * m.lacks_name,
+                case when a.differs = 1 or m.statement = 0 or m.coverage >= 0.999 then 0 else m.statement * least(8 * coalesce((
+                    select t.meaning * sum(greatest(t.share - coalesce(m.shares[array_position(m.parts, t.part)], 0), 0))
+                    from theirs t group by t.place, t.meaning
                     order by 1 desc offset 1 limit 1  -- One such card may be chance; two show the scope's wording.
-                ), 0), 1)
-                -- So it is if it shares only the question's frame, as several others do, and no name points to it.
-                - case when m.coverage < 0.999 and m.terms >= 2 and cardinality(_names) = 0 and 3 <= (
-                    select count(*) from measured twin where twin.place <= 10 and twin.coverage = m.coverage
-                ) then 0.25 else 0 end
-            ) end
-            -- A passage holds many words by chance, so those that meet in one sentence count the most.
-            + case when m.bulk = 0 then 0 else m.bulk * (
-                0.75 * m.meaning + 0.35 * m.coverage - 0.15 * m.lacks_name::integer + 0.6 * coalesce((
-                    select sum(h.share)
-                    from regexp_split_to_table(memdb._normalize(m.text), '(?<=\w{3}[.!?])\s|\n') with ordinality s (sentence, n)
-                    join held h on h.card_id = m.card_id
-                        and strpos(s.sentence, left(parts[h.part].pattern, greatest(length(parts[h.part].pattern) - 1, 4))) > 0
-                    group by s.n
-                    order by 1 desc limit 1
-                ), 0)
-            ) end
-    end
-    from measured m;
-end
-$$;
-
--- Each part's share of the query, or null if no part counts as evidence. An identifier says more than a word does.
-create or replace function memdb._shares(parts memdb._query_part[]) returns double precision[]
-language plpgsql immutable as $$
-begin
-    return (
-        select array_agg(weight / total order by n)
-        from (
-            select c.ordinality as n, w.weight, sum(w.weight) over () as total
-            from unnest(parts) with ordinality c,
-            lateral (select c.weight * case
-                when role not in ('name', 'word') then 0 when (channel, role) = ('substring', 'name') then 3 else 1
-            end) w (weight)
-        ) weighed
-        where total > 0
+                ), 0), 1) end,
+                m.statement * coalesce(m.only_frame, false)::integer,
+                m.statement * coalesce(m.subject = any (m.patterns) and exists (
+                    select from framed o where o.only_frame and o.is_note = 1 and m.subject <> all (o.patterns)
+                ) and not m.only_frame, false)::integer,
+                m.passage,
+                m.passage * m.meaning,
+                m.passage * m.coverage,
+                m.passage * s.coverage,
+                (_asks_of_self and 'first_person' = any (m.cues) and m.similarity is not null)::integer * (1 - m.coverage),
+                coalesce(m.speaker = 'user' and _asked.names = 0 and m.similarity is not null, false)::integer * (1 - m.coverage),
+                m.statement * (m.has_relation <> _asked.has_relation and _asked.names = 0)::integer,
+                1
+            ]::real[] as signals
+            from framed m,
+            lateral (select (m.similarity is not null and m.coverage = 0 and _is_cyrillic <> (m.normalized ~ '[а-я]'))::integer offset 0) a (differs),
+            lateral (
+                select case when m.statement = 1 or coalesce(cardinality(m.parts), 0) < 2 then m.coverage
+                    else memdb._best_sentence_coverage(m.normalized, m.patterns, m.shares) end offset 0
+            ) s (coverage)
+        )
+        select row(
+            r.card_id, s.merit, r.vector_rank, r.text_rank, r.substring_rank, r.similarity, w.coverage,
+            case when _shares is null then w.meaning else round(1e6 * memdb._weighted_sum(w.signals, 'hit', 'evidence')) / 1e6 end, w.signals
+        )::memdb._ranked
+        from weighed w, unnest(shortlist[w.place:w.place]) r,
+        lateral (select r.merit + case when reorders then round(1e4 * (
+            memdb._weighted_sum(w.signals, 'hit', 'rank') * (1 - _chat_share) + memdb._weighted_sum(w.signals, 'hit', 'rank_in_chat') * _chat_share
+        )) / 1e4 else 0 end) s (merit)
+        order by greatest(w.place, 16), s.merit desc, r.card_id desc
     );
 end
 $$;

@@ -1,12 +1,11 @@
 -- Query expansion without an LLM: the query's vector, moved toward the centre of its best hits.
-create or replace function memdb._expanded(visibility memdb._visibility, unit halfvec, best memdb.hit[], share double precision)
+create or replace function memdb._expanded(visibility memdb._visibility, unit halfvec, card_ids bigint[], share double precision)
 returns halfvec
 language plpgsql stable as $$
 declare
-    _card_ids constant bigint[] := array(select h.id from unnest(best) h);
     _centre constant real[] := (
         select l2_normalize(avg(v.embedding))::real[] from memdb.vectors v
-        where v.scope = visibility.scope and v.card_id = any (_card_ids) and v.known_from <= visibility.max_event_id
+        where v.scope = visibility.scope and v.card_id = any (card_ids) and v.known_from <= visibility.max_event_id
     );
 begin
     return l2_normalize(array(

@@ -1,12 +1,12 @@
 -- For each of these cards, the visible ones up to a number of places before (negative) and after it in its thread.
 create or replace function memdb._neighbours(visibility memdb._visibility, card_ids bigint[], reach integer)
-returns table (centre_id bigint, centre_asks boolean, card_id bigint, distance integer)
+returns table (centre_id bigint, card_id bigint, distance integer)
 language plpgsql stable rows 100 as $$
 begin
     return query
-    select c.id, c.asks, n.card_id, (side.direction * n.place)::integer
+    select c.id, n.card_id, (side.direction * n.place)::integer
     from (
-        select c.id, c.thread collate "C" as thread, c.valid_from, strpos(c.text, '?') > 0 as asks
+        select c.id, c.thread collate "C" as thread, c.valid_from
         from (select distinct unnest(card_ids)) given (id),
         lateral (select * from memdb.cards c where c.scope = visibility.scope and c.id = given.id limit 1) c
         where c.thread is not null offset 0

@@ -1,8 +1,7 @@
--- A stronger, newer or better rewarded hit moves up, but never past one that answers clearly better. Scores stay with
--- the places. Decay (with a half_life) orders only the first ten, so that asking for more hits changes none of those.
-create or replace function memdb._reordered_by_strength(
-    hits memdb.hit[], as_of timestamptz, half_life double precision, prefer_valence double precision
-) returns memdb.hit[]
+-- A stronger or better rewarded hit moves up, but never past one that answers clearly better. Scores stay with
+-- the places. Decay orders only the first ten, so that asking for more hits changes none of those.
+create or replace function memdb._reordered_by_strength(hits memdb.hit[], decays boolean, prefer_valence double precision)
+returns memdb.hit[]
 language plpgsql immutable as $$
 declare
     _slack constant double precision := 0.1 + 0.5 * prefer_valence;
@@ -14,10 +13,8 @@ begin
     for _n in 1 .. least(cardinality(hits), case when prefer_valence = 0 then 10 end) loop
         _mover := hits[_n];
         _worth := _mover.score * (1 + 0.9 * prefer_valence * _mover.valence);
-        -- Age counts by itself too: an outdated note is recalled along with its correction, and use would entrench it.
-        if half_life is not null then
-            _worth := _worth * _mover.strength ^ 0.3
-                * 0.66::float ^ least(memdb._half_lives(as_of - _mover.valid_from, _mover.metadata, half_life), 1);
+        if decays then
+            _worth := _worth * _mover.strength ^ 0.3;
         end if;
         _worths[_n] := _worth;
         for _place in reverse _n - 1 .. 1 loop

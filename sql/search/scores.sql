@@ -11,3 +11,19 @@ create or replace function memdb._timeliness(valid_from timestamptz, favoured ts
 language sql immutable as $$
     select case when valid_from <@ favoured then 3 else 1::float end
 $$;
+
+-- One column of memdb._signal_weights. Called with constants, it is worked out once for a plan.
+create or replace function memdb._weights(stage text, purpose text) returns vector
+language plpgsql immutable as $$
+begin
+    return (
+        select array_agg(case purpose when 'rank' then w.rank when 'rank_in_chat' then w.rank_in_chat else w.evidence end order by w.ordinality)
+        from memdb._signal_weights() with ordinality w where w.stage = _weights.stage
+    )::vector;
+end
+$$;
+
+create or replace function memdb._weighted_sum(signals real[], stage text, purpose text) returns double precision
+language sql immutable as $$
+    select inner_product(signals::vector, memdb._weights(stage, purpose))
+$$;

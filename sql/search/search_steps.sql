@@ -1,101 +1,93 @@
--- The steps of a search, in order. The type memdb._search_options lists the options.
-create or replace function memdb._search(
-    scope text, query text, embedding real[], options jsonb,
-    out hits memdb.hit[], out threshold double precision, out period memdb.period
+-- The steps of a search, in order. The candidates and the shortlist are returned for benchmarks.fit.
+create or replace function memdb._search_steps(
+    visibility memdb._visibility, query text, unit halfvec, asked memdb._search_options, all_candidates boolean default false,
+    out hits memdb.hit[], out period memdb.period, out candidates memdb._ranked[], out shortlist memdb._ranked[]
 )
-language plpgsql stable security definer set search_path from current
-set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+language plpgsql stable as $$
 declare
-    _asked memdb._search_options := jsonb_populate_record(null::memdb._search_options, options);
-    _unit halfvec := memdb._unit_vector(embedding);
-    _has_words constant boolean := coalesce(query ~ '\S', false);
-    _visibility memdb._visibility := memdb._visibility_for(
-        scope, coalesce(_asked.as_of, _asked.now), _asked.max_event_id, _asked.since, _asked.before,
-        _asked.kinds, _asked.tags, _asked.metadata);
-    _present constant timestamptz := coalesce(_asked.now, _visibility.present);
+    _present constant timestamptz := coalesce(asked.now, visibility.present);
+    _question memdb._question;
+    _normalized text;
     _retyped text;
-    _favoured tstzrange;
-    _parts memdb._query_part[] := '{}';
-    _needle_matches memdb._match[] := '{}';
+    _found record;
+    _matches memdb._match[];
+    _is_fused constant boolean := query is not null and cardinality(asked.channels) > 1;
+    _is_weighed boolean;
+    _wanted integer;
     _settings jsonb := memdb._default_settings();
-    _reorders boolean;
-    _depth integer;
-    _by_text memdb._candidate[];
-    _by_substring memdb._candidate[];
-    _by_vector memdb._candidate[];
+    _decays boolean;
+    _version text;
 begin
-    _asked := memdb._checked_search(query, embedding, _asked, options);
-    perform memdb._check_rebuilt(scope);
-
-    if _has_words and 'text' = any (_asked.channels) then
-        _retyped := memdb._in_other_layout(_visibility, query);
-        _unit := case when _retyped is null then _unit end;  -- The vector of the wrong letters means nothing.
-        query := memdb._with_joined_numbers(_visibility, coalesce(_retyped, query));
+    if query is not null and 'text' = any (asked.channels) then
+        _retyped := memdb._in_other_layout(visibility, query);
+        unit := case when _retyped is null then unit end;  -- The vector of the wrong letters means nothing.
+        query := memdb._with_joined_numbers(visibility, coalesce(_retyped, query));
     end if;
-
-    if _has_words and _asked.read_time is not false then
-        period := memdb._period_for(_visibility, query, _present, _asked.as_of);
+    _question.text := query;
+    _question.unit := unit;
+    if query is not null then
+        _normalized := memdb._normalize(query);
+        _question.cues := memdb._cues(_normalized);
+    end if;
+    if query is not null and asked.read_time is not false then
+        period := memdb._period_for(visibility, query, _present, asked.as_of);
         if period.phrase is not null then
-            -- People tell of things a few days after they happen.
-            _favoured := tstzrange(period.since, period.before + interval '72 hours');
-            _visibility := memdb._with_period(_visibility, period);
+            _question.period := tstzrange(period.since, period.before);
+            _question.favoured := tstzrange(period.since, period.before + interval '72 hours');
+            visibility := memdb._with_period(visibility, period);
         end if;
+        _version := case
+            when memdb._asks_for_previous(_normalized) then 'previous' when memdb._asks_for_latest(_normalized) then 'latest'
+        end;
     end if;
 
-    -- A lone channel's order is final, unless threads or times change it. A hit's evidence looks at ten rivals.
-    _depth := greatest(_asked.k, case
-        when (cardinality(_asked.channels) = 1 or not _has_words) and not _visibility.has_threads and _favoured is null then 10 else 50
-    end);
-
-    if _has_words then
-        _parts := memdb._query_parts(query, period.phrase, words_too => not 'text' = any (_asked.channels) and 'substring' = any (_asked.channels));
-        for _n in 1 .. cardinality(_parts) loop
-            continue when _parts[_n].channel <> 'substring';
-            _needle_matches := _needle_matches || memdb._needle_matches(_visibility, _n, _parts[_n].pattern);
-        end loop;
-        _parts := memdb._with_frequencies(_visibility, memdb._with_variants(_visibility, _parts), _needle_matches);
-        if 'text' = any (_asked.channels) then
-            _by_text := memdb._text_channel(_visibility, _parts, _depth, _asked.exact_scan, _favoured);
-        end if;
-        if 'substring' = any (_asked.channels) and cardinality(_needle_matches) > 0 then
-            _by_substring := memdb._substring_channel(_parts, _needle_matches, _depth, _favoured);
-        end if;
+    _is_weighed := _is_fused or query is not null and (visibility.has_threads or _question.favoured is not null);
+    _found := memdb._find(visibility, asked, greatest(asked.k, case when _is_weighed then 50 else 10 end), _question, period.phrase);
+    if _is_fused and memdb._is_full_of_repeats(visibility, _found.candidates, greatest(asked.k, 50)) then
+        _found := memdb._find(visibility, asked, greatest(asked.k, 500), _question, period.phrase);
     end if;
-    if _unit is not null and 'vector' = any (_asked.channels) then
-        _by_vector := memdb._vector_channel(_visibility, _unit, _depth, _asked.exact_scan, _favoured);
-        if _asked.expand > 0 then
-            hits := memdb._fuse(_visibility, _parts, _unit, _by_text || _by_vector, _by_substring, 3);
-            _by_vector := memdb._vector_channel(
-                _visibility, memdb._expanded(_visibility, _unit, hits, _asked.expand), _depth, _asked.exact_scan, _favoured);
-        end if;
+    _question := _found.question;
+
+    -- A question that is only a time asks for what was written then.
+    if _question.shares is null and _question.period is not null then
+        hits := memdb._hits(visibility, memdb._ranked_by_date(visibility, _question, asked.k));
+        hits := memdb._with_is_current(visibility, hits, _present);
+        return;
+    end if;
+
+    _wanted := greatest(asked.k, case when _is_fused and memdb._has_insights(visibility) then 50 when _is_weighed then 16 else 10 end);
+    candidates := case when _is_weighed then memdb._rank_candidates(visibility, _question, _found.candidates,
+            case when not all_candidates then _wanted end)
+        else memdb._in_channel_order(visibility, _question, _found.candidates, _wanted) end;
+    shortlist := candidates[:_wanted];
+    if query is not null then
+        _matches := _found.needle_matches
+            || memdb._term_matches(visibility, _question.parts, array(select r.card_id from unnest(shortlist) r));
+        shortlist := memdb._with_evidence(visibility, _question, shortlist, _matches, _is_weighed);
+    end if;
+    hits := memdb._hits(visibility, shortlist);
+    if visibility.earlier is not null or visibility.as_of <> _present then
+        hits := memdb._with_is_current(visibility, hits, _present);
     end if;
 
     -- A lone channel keeps its own order, and a question about a time is not one about what is fresh.
-    _reorders := _has_words and cardinality(_asked.channels) > 1 and _favoured is null;
-    -- An insight's sources make room for the hits behind them.
-    _depth := greatest(_asked.k, 10);
-    if _reorders and _visibility.is_tended then
-        perform from memdb.derivations f where f.scope = _search.scope and f.derived_id <= _visibility.max_event_id limit 1;
-        _depth := greatest(_depth, 50 * found::integer);
+    _decays := _is_fused and _question.favoured is null;
+    if visibility.is_tended then
+        _settings := memdb._settings(visibility.scope, visibility.max_event_id);
+        hits := memdb._with_tending(visibility, hits, _settings, _decays);
     end if;
-    hits := memdb._fuse(_visibility, _parts, _unit, _by_text || _by_vector, _by_substring, _depth);
-    if _has_words then
-        hits := memdb._with_evidence(hits, query, _parts, _needle_matches
-            || memdb._term_matches(_visibility, _parts, array(select h.id from unnest(hits) h)));
+    _decays := _decays and (_settings -> 'decay')::boolean;
+    if _decays or asked.prefer_valence > 0 then
+        hits := memdb._reordered_by_strength(hits, _decays, coalesce(asked.prefer_valence, 0));
     end if;
-    if _visibility.earlier is not null or _visibility.as_of <> _present then
-        hits := memdb._with_is_current(_visibility, hits, _present);
+
+    -- After strength, so that being looked up often never lifts a hit over its newer rival.
+    if _is_fused then
+        hits := memdb._with_rivals(visibility, _question, hits, _matches, _version);
     end if;
-    if _visibility.is_tended then
-        _settings := memdb._settings(scope, _visibility.max_event_id);
-        hits := memdb._with_tending(_visibility, hits, _settings, _reorders);
+    if _version = 'previous' then
+        hits := memdb._with_previous_versions(visibility, hits);
     end if;
-    _reorders := _reorders and (_settings -> 'decay')::boolean;
-    if _reorders or _asked.prefer_valence > 0 then
-        hits := memdb._reordered_by_strength(
-            hits, _visibility.as_of, case when _reorders then memdb._half_life(_settings) end, coalesce(_asked.prefer_valence, 0));
-    end if;
-    hits := hits[:_asked.k];
-    threshold := memdb._threshold(scope, _asked.embedder, _visibility.max_event_id);
+    hits := hits[:asked.k];
 end
 $$;

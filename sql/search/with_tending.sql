@@ -46,3 +46,12 @@ begin
     return array(select h from unnest(hits) h order by h.score desc, h.id desc);
 end
 $$;
+
+-- If so, a search ranks more hits than it returns: an insight's sources make room for those behind them.
+create or replace function memdb._has_insights(visibility memdb._visibility) returns boolean
+language plpgsql stable as $$
+begin
+    return visibility.is_tended
+       and exists (select from memdb.derivations d where d.scope = visibility.scope and d.derived_id <= visibility.max_event_id);
+end
+$$;

@@ -20,3 +20,19 @@ begin
     );
 end
 $$;
+
+-- The same as a ranking, each card with the evidence of a full match. People tell of things a few days after they happen,
+-- so the cards of those days follow, with too little evidence to answer by themselves.
+create or replace function memdb._ranked_by_date(visibility memdb._visibility, question memdb._question, depth integer)
+returns memdb._ranked[]
+language plpgsql stable as $$
+declare
+    _within constant bigint[] := memdb._cards_in_period(visibility, question.period, depth);
+begin
+    return array(
+        select row(card_id, -n / 10.0, null, null, null, null, 0, (n <= cardinality(_within))::integer, null)::memdb._ranked
+        from unnest(_within || memdb._cards_in_period(visibility, question.favoured - question.period, depth)) with ordinality c (card_id, n)
+        order by n limit depth
+    );
+end
+$$;

@@ -8,18 +8,20 @@ declare
 begin
     return query
     with truth as materialized (
-        select t.*, memdb._canonical_ranges(t.ranges) as canonical, c.normalized, memdb._text_to_post(c.normalized, c.key) as posted, c.has_sources
+        select t.*, memdb._canonical_ranges(t.ranges) as canonical, c.normalized, memdb._text_to_post(c.normalized, c.key) as posted,
+               c.has_sources, c.metadata
         from memdb._true_spans(_faults.scope) t,
         lateral (
-            select memdb._normalize(c.text), c.key, c.sources <> '{}'
+            select memdb._normalize(c.text), c.key, c.sources <> '{}', c.metadata
             from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
-        ) c (normalized, key, has_sources)
+        ) c (normalized, key, has_sources, metadata)
     ), wanted as (
         select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.canonical)::text as detail
         from truth t where t.ranges <> '{}'
         union all
-        select 'texts', t.card_id, row(t.normalized, array(select w.term collate "C" from memdb._terms(t.posted) w order by 1))::text
-        from truth t
+        select 'texts', t.card_id, row(
+            t.normalized, array(select w.term collate "C" from memdb._terms(t.posted) w order by 1), t.valid_from, t.thread, d.*)::text
+        from truth t, memdb._describe(t.normalized, t.metadata, t.thread) d
         union all
         select 'postings', t.card_id, row(w.term, least(w.occurrences, 32767), least(w.total, 32767), t.has_key, t.valid_from)::text
         from truth t, lateral (select *, sum(occurrences) over () as total from memdb._terms(t.posted)) w
@@ -38,7 +40,9 @@ begin
             array_agg(row(s.known_from, s.known_until, s.since, s.until)::memdb._two_clock_range)))::text as detail
         from memdb.spans s where s.scope = _faults.scope group by s.card_id, s.fact, s.valid_from, s.thread
         union all
-        select 'texts', t.card_id, row(t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1))::text
+        select 'texts', t.card_id, row(
+            t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1), t.valid_from, t.thread,
+            t.length, t.wording, t.speaker, t.subject, t.cues)::text
         from memdb.texts t where t.scope = _faults.scope and t.is_scanned is not null
         union all
         select 'postings', p.card_id, row(p.term, p.occurrences, p.card_length, p.has_key, p.valid_from)::text

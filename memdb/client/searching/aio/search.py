@@ -20,6 +20,7 @@ from memdb.results import Card, Hit, Link, Period, Recall, WhyNot
 
 DEFAULT_K = 10
 DEPTH = 50  # how many hits a search has ranked anyway
+SHORT_QUERY = 400  # in which SQL looks for no separate question
 LONGEST_QUERY = 2000  # of those that memdb makes from a card's text
 # A card that restates another, with the same or another value, has at least this much evidence for it.
 SIMILAR_EVIDENCE = 0.75
@@ -27,12 +28,11 @@ SIMILAR_EVIDENCE = 0.75
 FILTERS = ("kinds", "tags", "metadata", "since", "before", "max_event_id")
 
 _SEARCH = f"""
-    select r.threshold, {statements.columns(Period, "period")}, {statements.columns(Hit, row="hit")}
+    select r.threshold, r.reason, {statements.columns(Period, "period")}, {statements.columns(Hit, row="hit")}
     from memdb._client_search(scope => :scope, query => :query, embedding => :embedding, options => :options) r
     left join unnest(r.hits) with ordinality hit on true
     order by hit.ordinality
 """
-_HOLDS_ANYTHING = "select exists (select from memdb.effective(:scope, :as_of, :max_event_id))"
 
 
 async def search_scopes(
@@ -67,6 +67,11 @@ async def _query_vector(store: AsyncStore, query: str, options: dict[str, Any]) 
     if not store.embedder or (given is None and not (has_words and "vector" in options.get("channels", ["vector"]))):
         return given
     options["embedder"] = store.embedder.name
+    if given is None and len(query) > SHORT_QUERY:
+        question = await store.one(statements.request("lookup", "question", texts=[query]))
+        if question:
+            vector = await bridge.async_blocking(embedding.query_vector, store.embedder, question, None)
+            options["question_embedding"] = vector.to_list()
     return await bridge.async_blocking(embedding.query_vector, store.embedder, query, given)
 
 
@@ -108,16 +113,13 @@ class AsyncSearch:
         panel = as_panel(judge) if judge is not None and as_switch("judge", judge) else None
         window = None if window is None else as_integer("window", window)
         # Hits inside one window count once, so k windows take more than k hits.
-        found = await self._ask(DEPTH if window else RERANK_DEPTH if reranker else 0)
+        found = await self._ask(DEPTH if window else RERANK_DEPTH if reranker else 0, threshold)
         ranked = await self._reranked(found.hits, reranker)
         hits = ranked[: self.k]
         evidence = max((hit.evidence for hit in hits), default=None)
         result = replace(found, hits=hits, candidates=hits, evidence=evidence)
-        if threshold is not None:
-            result = replace(result, threshold=threshold)
         if evidence is None:
-            anything = statements.select(_HOLDS_ANYTHING, statements.only_value, **self._visibility("max_event_id"))
-            return replace(result, reason="no_match" if await self.store.one(anything) else "empty_scope")
+            return result
         if panel and panel._doubts(evidence, result.threshold):
             verdict = await bridge.async_blocking(
                 panel._review, "question", self.query, await self._with_turns_before(hits)
@@ -126,7 +128,7 @@ class AsyncSearch:
             ranked = [hit for hit in hits if hit.id in passed]
             verdict = replace(verdict, accepted=list(ranked))
             result = replace(result, hits=ranked, verdict=verdict, reason=None if ranked else "judge")
-        elif evidence < result.threshold:
+        elif result.reason or evidence < result.threshold:  # SQL may have looked at more hits than are returned
             result = replace(result, hits=[], reason="weak_evidence")
         if window is None or result.abstained:
             return result
@@ -157,9 +159,11 @@ class AsyncSearch:
                 return WhyNot(card_id=card_id, cause=cause, event_id=None, rank=rank, hit=hit)
         return WhyNot(card_id=card_id, cause="unmatched", event_id=None)
 
-    async def _ask(self, at_least: int) -> Recall:
-        """The hits, the stored threshold and the question's time, in one round trip. Nothing is decided yet."""
-        options = json_object(self.options | {"k": max(at_least, self.k) if self.k > 0 else self.k})
+    async def _ask(self, at_least: int, threshold: float | None = None) -> Recall:
+        """The hits, the threshold, the question's time and any reason to abstain, in one round trip."""
+        # As text, since JSON has no infinity.
+        asked = {"k": max(at_least, self.k) if self.k > 0 else self.k, "threshold": threshold and str(threshold)}
+        options = json_object(self.options | asked)
         rows = await self.store.all(
             statements.select(
                 _SEARCH, lambda row: row, scope=self.scope, query=self.query, embedding=self.vector, options=options
@@ -171,7 +175,7 @@ class AsyncSearch:
             query=self.query,
             hits=hits,
             candidates=hits,
-            reason=None,
+            reason=rows[0]["reason"],
             evidence=None,
             threshold=rows[0]["threshold"],
             period=None if rows[0]["period.phrase"] is None else statements.reader(Period, "period")(rows[0]),

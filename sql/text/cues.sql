@@ -1,0 +1,67 @@
+-- What the wording of a card or a question gives away, apart from its topic. Only its start is read.
+create or replace function memdb._cues(normalized text) returns text[]
+language plpgsql immutable as $$
+declare
+    _spaced constant text := memdb._spaced(left(normalized, 600));
+    _words constant text[] := array_remove(string_to_array(_spaced, ' '), '');
+begin
+    return array_remove(array[
+        case when strpos(normalized, '?') > 0 then 'asks' end,
+        case when _words && '{i,i''m,i''ve,i''d,i''ll,my,me,mine,we,we''re,we''ve,our,я,меня,мне,мной,мой,моя,мое,мои,мою,моего,
+            моей,моем,моему,моих,мы,нас,нам,наш,наша,наше,наши,нашу,нашего,нашей,нашем,наших}' then 'first_person' end,
+        case when _words && '{you,your,you''ve,ты,тебя,твой,твоя,твое,твои,вы,ваш,ваша,ваше,ваши}' then 'second_person' end,
+        case when _words && '{now,nowadays,anymore,instead,switched,moved,relocated,changed,replaced,quit,stopped,updated,update,
+            raised,lowered,increased,reduced,extended,postponed,rescheduled,pushed,migrated,upgraded,swapped,renamed,left,sold,
+            dropped,cancelled,canceled,removed,deleted,closed,retired,resigned,promoted,became,traded,correction,
+            теперь,отныне,вместо,ушел,ушла,ушли,стал,стала}'
+            or _spaced like any ('{% no longer %,% any more %,% these days %,% took over %,% gave up %,% given up %,% called off %,
+                % my new %,% our new %,% new job %,% больше не %,% уже не %,% нову_ работу %,% мо_ нов%,% сменил%,% поменял%,
+                % изменил%,% заменил%,% перешел %,% перешл%,% переехал%,% перебрал%,% перенес%,% пересел%,% бросил%,% перестал%,
+                % отменил%,% отменен%,% повысил%,% поднял%,% снизил%,% увеличил%,% продал%,% уволил%,% удалил%,% закрыл%,
+                % отказал%,% устроил_с%,% устроился %,% отключил%}') then 'change' end,
+        case when _words && '{not,never,don''t,doesn''t,isn''t,aren''t,can''t,не,нет}' then 'negation' end,
+        case when _words && '{if,would,might,maybe,wish,thinking,considering,someday,imagine,suppose,бы,если,может,возможно,
+            мечтаю,думаю,подумываю,представь,допустим}' then 'tentative' end,
+        case when _words && '{also,too,another,second,additionally,тоже,также,еще,второй,вторая,вторую,второго}'
+            or _spaced like '% as well %' then 'addition' end,
+        case when _words && '{yesterday,today,tomorrow,last,next,ago,recently,week,weekend,month,year,years,monday,tuesday,
+            wednesday,thursday,friday,saturday,sunday,вчера,сегодня,завтра,назад,недавно,неделе,неделю,выходных,месяце,месяц,
+            году,года,лет}' then 'time' end,
+        case when _words[1] in ('when', 'когда') or _spaced like any ('{% how long %,% как давно %}') then 'when' end
+    ], null);
+end
+$$;
+
+-- The first term of a text, which is usually what it is about.
+create or replace function memdb._subject(normalized text) returns text
+language plpgsql immutable as $$
+declare
+    _word text;
+    _terms text[];
+begin
+    foreach _word in array memdb._word_list(left(normalized, 60)) loop
+        _terms := memdb._term_array(_word);
+        if _terms <> '{}' then
+            return _terms[1];
+        end if;
+    end loop;
+    return null;
+end
+$$;
+
+-- The terms for people whom a card may be about, other than its speaker.
+create or replace function memdb._relation_terms() returns text[]
+language sql immutable as $$
+    select memdb._term_array('wife husband partner girlfriend boyfriend sister brother mother father mum mom dad parents son daughter
+        grandmother grandfather grandma grandpa aunt uncle cousin nephew niece friend neighbour neighbor colleague coworker
+        жена муж сестра брат мама мать папа отец родители сын дочь дочка бабушка дедушка тетя дядя племянник племянница
+        подруга приятель сосед соседка коллега теща свекровь')
+$$;
+
+-- The terms of things that a person has many of at once, so that one more replaces none.
+create or replace function memdb._plural_terms() returns text[]
+language sql immutable as $$
+    select memdb._term_array('allergic allergy intolerant like love enjoy hate dislike speak play hobby own friend visit must never always
+        аллергия непереносимость люблю любит нравится ненавижу ненавидит говорю говорит знаю знает играю играет хобби увлекаюсь
+        увлекается умею умеет должен должны нельзя')
+$$;
