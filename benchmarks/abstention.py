@@ -7,7 +7,7 @@ from itertools import product
 from pathlib import Path
 
 import memdb
-from benchmarks import datasets, harness
+from benchmarks import changes, datasets, harness
 from benchmarks.datasets import Corpus
 
 
@@ -36,6 +36,21 @@ def cases(data: Path) -> dict[str, list[Corpus]]:
         ],
         "Personal facts, asked in other words": datasets.personal(),
     }
+
+
+def with_other_topics(data: Path, chats: list[Corpus]) -> list[Corpus]:
+    """Each chat's answerable questions, requests aside, and forty from the other data sets."""
+    sources = [datasets.xquad(data, "ru")[0], datasets.xquad(data, "en")[0], datasets.mquake(data)]
+    others = [question for corpus in [*sources, *datasets.locomo(data)[:2]] for question in corpus.questions]
+    chance = random.Random(1)
+    return [
+        Corpus(
+            chat.cards,
+            [question for question in chat.questions if question.answerable and question.category != "request"]
+            + [replace(question, ids=[], now=changes.TALK_ASKED) for question in chance.sample(others, 40)],
+        )
+        for chat in chats
+    ]
 
 
 def crowded(data: Path, size: int) -> dict[str, list[Corpus]]:

@@ -1,0 +1,1 @@
+"""Fits the weights in sql/search/weights.sql."""

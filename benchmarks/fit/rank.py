@@ -1,0 +1,71 @@
+"""The weights for rank: those that put the fewest wrong cards before each right one."""
+
+from statistics import fmean
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from benchmarks.fit.sets import FittingSet
+from benchmarks.fit.signals import Cards, Floats
+
+SHRINKAGE = 1e-5  # toward zero, and twice that of the weights in a chat toward the others
+
+
+class _Pairs:
+    """Every right card of a set beside every wrong one for the same question."""
+
+    def __init__(self, chosen: FittingSet, questions: list[Cards]) -> None:
+        questions = [cards for cards in questions if cards.is_right.any() and not cards.is_right.all()]
+        starts = np.cumsum([0, *(len(cards.base) for cards in questions)])
+        groups = [
+            (start + right, start + np.flatnonzero(~cards.is_right), 1 / cards.is_right.sum())
+            for start, cards in zip(starts, questions, strict=False)
+            for right in np.flatnonzero(cards.is_right)
+        ]
+        self.signals = np.concatenate([_with_chat(cards) for cards in questions]).astype(np.float32)
+        self.base = np.concatenate([cards.base for cards in questions])
+        self.group = np.repeat(np.arange(len(groups)), [len(wrong) for _, wrong, _ in groups])
+        self.right = np.array([right for right, _, _ in groups])[self.group]
+        self.wrong = np.concatenate([wrong for _, wrong, _ in groups])
+        self.weight = np.array([weight for _, _, weight in groups]) * chosen.weight / len(questions)
+        self.leeway = max(chosen.k / 2, 1) if chosen.k > 5 else 1 + chosen.k / 10
+
+    def loss(self, weights: Floats) -> tuple[float, Floats]:
+        merit = self.base + self.signals @ weights.astype(np.float32)
+        ahead = expit(merit[self.wrong] - merit[self.right])
+        count = np.bincount(self.group, ahead)
+        slope = (self.weight / (self.leeway + count))[self.group] * ahead * (1 - ahead)
+        by_card = np.bincount(self.wrong, slope, len(merit)) - np.bincount(self.right, slope, len(merit))
+        return float(self.weight @ np.log1p(count / self.leeway)), by_card.astype(np.float32) @ self.signals
+
+
+def fit(sets: list[tuple[FittingSet, list[Cards]]], fixed: Floats | None = None) -> Floats:
+    """The weights outside a chat, then how much more each counts in one. Those marked in `fixed` stay zero."""
+    pairs = [_Pairs(chosen, questions) for chosen, questions in sets]
+    total, size = sum(chosen.weight for chosen, _ in sets), pairs[0].signals.shape[1]
+    shrinkage = np.repeat([SHRINKAGE, 2 * SHRINKAGE], size // 2)
+
+    def objective(weights: Floats) -> tuple[float, Floats]:
+        losses, slopes = zip(*(each.loss(weights) for each in pairs), strict=True)
+        return sum(losses) / total + shrinkage @ weights**2, sum(slopes) / total + 2 * shrinkage * weights
+
+    bounds = None if fixed is None else [(0, 0) if is_fixed else (None, None) for is_fixed in fixed]
+    found: Floats = minimize(objective, np.zeros(size), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 120}).x
+    return found
+
+
+def recall(chosen: FittingSet, questions: list[Cards], weights: Floats) -> float:
+    """At 10, the share of the right cards found. Below that, whether any was."""
+
+    def of(cards: Cards) -> float:
+        if not cards.is_right.any():
+            return 0
+        found = cards.is_right[np.argsort(-(cards.base + _with_chat(cards) @ weights), kind="stable")[: chosen.k]]
+        return float(found.sum() / cards.answers if chosen.k == 10 else found.any())
+
+    return fmean(of(cards) for cards in questions if cards.answers)
+
+
+def _with_chat(cards: Cards) -> Floats:
+    return np.hstack([cards.signals, cards.chat_share * cards.signals])
