@@ -99,7 +99,9 @@ def beam(data: Path) -> list[Corpus]:
                 if right:
                     stale = [n for n in stale if n not in right]
                     category = kind.replace("_", " ")
-                    corpus.questions.append(AboutAChange(probe["question"], right, category=category, now=at, stale=stale))
+                    corpus.questions.append(
+                        AboutAChange(probe["question"], right, category=category, now=at, stale=stale)
+                    )
         corpora.append(corpus)
     return corpora
 

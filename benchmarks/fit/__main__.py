@@ -64,12 +64,17 @@ def fit_evidence(url: str, fitted: Fitted, leave_out: bool) -> None:
     weights = evidence.fit(fitted, start)
     write(url, "hit", {2: weights})
     families = {chosen.family for chosen, _ in fitted if leave_out}
-    without = {family: evidence.fit([each for each in fitted if each[0].family != family], start) for family in families}
+    without = {
+        family: evidence.fit([each for each in fitted if each[0].family != family], start) for family in families
+    }
     harness.print_table(
         ["Answered / refused", "Floor", "Fitted on all", "Left out"],
         (
             [chosen.name, " / ".join(map(str, chosen.floors or ()))]
-            + [None if each is None else evidence.rates(questions, each) for each in (weights, without.get(chosen.family))]
+            + [
+                None if each is None else evidence.rates(questions, each)
+                for each in (weights, without.get(chosen.family))
+            ]
             for chosen, questions in fitted
         ),
     )
@@ -85,7 +90,9 @@ def main() -> None:
         # Each stage sees what the weights of the one before it let through.
         fit_rank(url, "candidate", [(s, [a.candidates for a in ask(s)]) for s in for_rank], arguments.leave_out)
         fit_rank(url, "hit", [(s, [a.hits for a in ask(s)]) for s in for_rank], arguments.leave_out)
-        fit_evidence(url, [(s, [a.hits for a in ask(s)]) for s in sets.for_evidence(arguments.data)], arguments.leave_out)
+        fit_evidence(
+            url, [(s, [a.hits for a in ask(s)]) for s in sets.for_evidence(arguments.data)], arguments.leave_out
+        )
 
 
 if __name__ == "__main__":

@@ -51,7 +51,9 @@ def fit(sets: list[tuple[FittingSet, list[Cards]]], start: Floats) -> Floats:
     weights, tried = start, []
     bounds = [(1, 1), *[(None, None)] * (len(start) - 1)]
     for _ in range(ROUNDS):
-        weights = minimize(objective, weights, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 25}).x.round(3)
+        weights = minimize(
+            objective, weights, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 25}
+        ).x.round(3)
         short = floors - np.array([side.share_right(weights) for side in sides]) - 0.0005
         tried.append((np.maximum(short, 0).sum(), weights))
         stress *= np.where(short > 0, 1.35, 0.95)

@@ -40,8 +40,8 @@ class _Pairs:
         return float(self.weight @ np.log1p(count / self.leeway)), by_card.astype(np.float32) @ self.signals
 
 
-def fit(sets: list[tuple[FittingSet, list[Cards]]], fixed: Floats | None = None) -> Floats:
-    """The weights outside a chat, then how much more each counts in one. Those marked in `fixed` stay zero."""
+def fit(sets: list[tuple[FittingSet, list[Cards]]]) -> Floats:
+    """The weights outside a chat, then how much more each counts in one."""
     pairs = [_Pairs(chosen, questions) for chosen, questions in sets]
     total, size = sum(chosen.weight for chosen, _ in sets), pairs[0].signals.shape[1]
     shrinkage = np.repeat([SHRINKAGE, 2 * SHRINKAGE], size // 2)
@@ -50,8 +50,7 @@ def fit(sets: list[tuple[FittingSet, list[Cards]]], fixed: Floats | None = None)
         losses, slopes = zip(*(each.loss(weights) for each in pairs), strict=True)
         return sum(losses) / total + shrinkage @ weights**2, sum(slopes) / total + 2 * shrinkage * weights
 
-    bounds = None if fixed is None else [(0, 0) if is_fixed else (None, None) for is_fixed in fixed]
-    found: Floats = minimize(objective, np.zeros(size), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 120}).x
+    found: Floats = minimize(objective, np.zeros(size), jac=True, method="L-BFGS-B", options={"maxiter": 120}).x
     return found
 
 

@@ -38,7 +38,7 @@ def for_rank(data: Path) -> list[FittingSet]:
         FittingSet("Written notes", "Written", written.notes(), weight=0.5, any_version=True),
         FittingSet("Written notes in chats", "Written", written.notes_in_chats(), weight=0.25, any_version=True),
         FittingSet("Personal facts", "Written", datasets.personal(), weight=0.2),
-        FittingSet("BEAM", "BEAM", changes.beam(data)[:12], weight=0.3, k=10),
+        FittingSet("BEAM", "BEAM", changes.beam(data)[:10], weight=0.3, k=10),
         FittingSet("RuBQ", "RuBQ", _thinned([datasets.rubq(data)], 2), weight=0.6, k=10),
         FittingSet("XQuAD ru", "XQuAD", _thinned(russian, 2), weight=0.5),
         FittingSet("XQuAD ru, no embedder", "XQuAD", _thinned(russian, 3), has_vectors=False, weight=0.2),
@@ -72,7 +72,9 @@ def for_evidence(data: Path) -> list[FittingSet]:
             sets.append(FittingSet(f"{name}, no embedder", family, corpora, has_vectors=False, floors=without_vectors))
     return [
         *sets,
-        FittingSet("Talk, other topics", "Talk", abstention.with_other_topics(data, changes.talk()), floors=(0.9, 0.93)),
+        FittingSet(
+            "Talk, other topics", "Talk", abstention.with_other_topics(data, changes.talk()), floors=(0.9, 0.93)
+        ),
         FittingSet(
             "Written chats, other topics",
             "Written",

@@ -59,7 +59,12 @@ class Collector:
                 scope = self._db.scope(hashlib.sha256(repr(corpus.cards).encode()).hexdigest())
                 if not scope.head():
                     corpus.store(self._db, scope.name)
-                ids = [row[0] for row in connection.execute("select id from memdb.cards where scope = %s order by id", [scope.name])]
+                ids = [
+                    row[0]
+                    for row in connection.execute(
+                        "select id from memdb.cards where scope = %s order by id", [scope.name]
+                    )
+                ]
                 for question in corpus.questions:
                     stale = question.stale if chosen.any_version and isinstance(question, AboutAChange) else []
                     right = {ids[position] for position in [*question.ids, *stale]}
@@ -70,7 +75,9 @@ class Collector:
             return asked
 
 
-def _asked(candidates: list[tuple[int, float, list[float]]], hits: list[tuple[int, float, list[float]]], right: set[int]) -> Asked:
+def _asked(
+    candidates: list[tuple[int, float, list[float]]], hits: list[tuple[int, float, list[float]]], right: set[int]
+) -> Asked:
     merits = {card_id: merit for card_id, merit, _ in candidates}
     chat_share = candidates[0][2][-1] if candidates else 0.0
     return Asked(

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from memdb.results import Card, Event, Hit, Period, Recall, Remembered, Verdict
 from memdb.results.display import moment, printable, shortened
+from memdb.results.recall import UNSURE
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -77,6 +78,8 @@ def show_recall(result: Recall) -> None:
             (str(result), "yellow"),
             (f" Evidence {result.evidence:.2f}, needed {result.threshold:.2f}.", "dim") if weak else "",
         )
+    elif result.is_unsure:
+        say((UNSURE, "yellow"))
     hits = {hit.id: hit for hit in result.hits}
     for passage in result.passages:
         for card in passage:
@@ -97,7 +100,7 @@ def _show_card(card: Card, threshold: float) -> None:
         (f"{card.valid_from.date()}  ", "cyan"),
         (card.text, "bold" if hit and hit.evidence >= threshold else "dim"),
         (f"  [{card.key}]" if card.key else "", "magenta"),
-        ("  not current" if hit and not hit.is_current else "", "yellow"),
+        (hit._caveat() if hit else "", "yellow"),
         (f"  evidence {hit.evidence:.2f}" if hit else "", "dim"),
         (f"  valence {hit.valence:+.2f}" if hit and hit.valence else "", "dim"),
     )
@@ -132,7 +135,8 @@ def show_explanation(result: Recall) -> None:
             "-" if value is None else f"{value:.2f}"
             for value in (hit.similarity, hit.coverage, hit.evidence, hit.strength)
         )
-        table.add_row(str(hit.id), *ranks, f"{hit.score:.4f}", *measures, styled(shortened(hit.text, 40)))
+        card = styled(shortened(hit.text, 40), (hit._caveat(), "yellow"))
+        table.add_row(str(hit.id), *ranks, f"{hit.score:.4f}", *measures, card)
     say()
     say((f"Each channel's ranks, and the evidence against a threshold of {result.threshold:.2f}:", "dim"))
     console.print(table)

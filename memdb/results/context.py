@@ -22,12 +22,13 @@ def estimated_tokens(text: str) -> int:
     return math.ceil(letters / 3 + (ascii_count - letters) + (len(others) - ascii_count) / 2)
 
 
-def annotations(hits: Sequence[Hit], links: Sequence[Link]) -> dict[int, str]:
+def annotations(hits: Sequence[Hit], links: Sequence[Link], is_unsure: bool = False) -> dict[int, str]:
     """The attributes that a reader needs beside each card's own."""
     notes: dict[int, str] = defaultdict(str)
     for hit in hits:
         notes[hit.id] += "" if hit.is_current else ' status="no longer current"'
         notes[hit.id] += "" if hit.outdated_by is None else f' outdated_by="{hit.outdated_by}"'
+        notes[hit.id] += ' match="unsure"' * is_unsure
         notes[hit.id] += f' valence="{hit.valence:+.1f}"' if round(hit.valence, 1) else ""
     relations = defaultdict(list)
     for link in links:

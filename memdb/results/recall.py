@@ -106,7 +106,7 @@ class Recall:
         around = [card for passage in self.passages for card in passage]
         linked = [link.card for link in self.links]
         in_order = list(dict.fromkeys([*around, *self.hits, *linked]))
-        notes = annotations(self.hits, self.links)
+        notes = annotations(self.hits, self.links, self.is_unsure)
         return render(dict.fromkeys([*self.hits, *around, *linked]), in_order, notes, max_tokens, count_tokens)
 
     def __bool__(self) -> bool:

@@ -20,16 +20,20 @@ begin
     -- a hit counts for as much as the best one at or below it.
     return query
     select (hit).* from (
-        select hit, s.place, max(hit.evidence) over (partition by s.scope order by hit.score, hit.id) as worth
+        select f.hits[n] as hit, n, s.place, max(f.hits[n].evidence) over (partition by s.scope order by n desc) as worth
         from (
             select u.scope, min(u.pin) as pin, min(u.place) as place
             from unnest(scopes, max_event_ids) with ordinality u (scope, pin, place)
             group by u.scope
         ) s,
-        memdb.search(s.scope, query, embedding, k, as_of, s.pin, channels, kinds, tags, metadata,
-                     since, before, exact_scan, read_time, now, embedder, expand, prefer_valence, options) hit
+        lateral (
+            select array(select h from memdb.search(
+                s.scope, query, embedding, k, as_of, s.pin, channels, kinds, tags, metadata,
+                since, before, exact_scan, read_time, now, embedder, expand, prefer_valence, options) h) offset 0
+        ) f (hits),
+        generate_subscripts(f.hits, 1) n
     ) merged
-    order by worth desc, (hit).score desc, place, (hit).id desc
+    order by worth desc, (hit).score desc, n, place
     limit coalesce((options ->> 'k')::integer, k, 10);
 end
 $$;

@@ -62,3 +62,21 @@ def test_an_identifier_is_evidence_among_cards_with_the_other_words(real):
     real.remember_many({"text": note} for note in notes)
     assert real.recall("Where do we use ct_eq?").hits[0].text == notes[0]
     assert real.recall("Where do we use ct_select?").abstained
+
+
+def test_sql_decides_as_python_does(plain, sql):
+    plain.remember_many({"text": text} for text in ["The wombat sleeps", "The wombat digs", "An otter swims"])
+    for question in ("Does the wombat sleep?", "wombat passport number expiry", "platypus"):
+        rows = sql.execute("select text from memdb.recall('acme', %s)", [question]).fetchall()
+        assert texts(rows) == texts(plain.recall(question).hits)
+    assert sql.execute("select from memdb.recall('acme', 'Does the wombat sleep?')").rowcount == 2
+    assert sql.execute("select from memdb.recall('acme', 'wombat', threshold => 9)").rowcount == 0
+
+
+def test_an_answer_just_over_the_threshold_says_that_it_is_unsure(plain):
+    plain.remember("The wombat sleeps")
+    sure = plain.recall("wombat")
+    unsure = plain.recall("wombat", threshold=sure.evidence - 0.01)
+    assert (sure.is_unsure, unsure.is_unsure, unsure.abstained) == (False, True, False)
+    assert str(unsure).startswith("Not sure")
+    assert ['match="unsure"' in result.context(100) for result in (sure, unsure)] == [False, True]

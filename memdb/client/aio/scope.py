@@ -192,7 +192,8 @@ class AsyncScope:
         if links and answers:
             result = replace(result, links=await search.links(answers, result.period))
         if search.options["max_event_id"] is None:
-            self._background.after_call(self.name, answers)
+            outdated = {hit.id for hit in result.hits if hit.outdated_by}
+            self._background.after_call(self.name, [card_id for card_id in answers if card_id not in outdated])
         return result
 
     async def why_not(

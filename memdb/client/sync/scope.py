@@ -187,7 +187,8 @@ class Scope:
         if links and answers:
             result = replace(result, links=search.links(answers, result.period))
         if search.options["max_event_id"] is None:
-            self._background.after_call(self.name, answers)
+            outdated = {hit.id for hit in result.hits if hit.outdated_by}
+            self._background.after_call(self.name, [card_id for card_id in answers if card_id not in outdated])
         return result
 
     def why_not(
