@@ -1,4 +1,4 @@
-"""Fit the weights of ranking and evidence on all the sets, and judge them by leaving each family of sets out in turn."""
+"""Fit the weights of ranking and evidence on all the sets, and judge them by leaving each family out."""
 
 import re
 from pathlib import Path

@@ -26,11 +26,12 @@ begin
         ), measured as materialized (
             select r.card_id, r.ordinality as place, r.similarity, h.*, t.normalized, t.cues, t.speaker, t.subject,
                    t.terms collate "default" && memdb._relation_terms() as has_relation,
-                   coalesce(r.similarity, 1.3 * h.coverage) as meaning,
+                   coalesce(greatest(r.similarity, (question.sentence_similarities ->> r.card_id::text)::float), 1.3 * h.coverage) as meaning,
                    -- An insight says one thing several times, so it is no passage.
-                   case when t.thread is not null or t.length <= 80 or (memdb._card(visibility.scope, r.card_id)).kind = 'insight'
+                   case when t.thread is not null or t.length <= 80 or question.sentence_similarities ? r.card_id::text
+                        or (memdb._card(visibility.scope, r.card_id)).kind = 'insight'
                        then 0 else least((t.length - 80) / 120::float, 1) end as passage,
-                   (t.thread is null)::integer as is_note
+                   (t.thread is null and t.length < 1200)::integer as is_note
             from unnest(shortlist) with ordinality r,
             lateral (select * from memdb.texts t where t.scope = visibility.scope and t.card_id = r.card_id limit 1) t,
             lateral (

@@ -69,7 +69,7 @@ begin
             select speaker from (select distinct d.speaker from described d where d.speaker is not null) speakers
             where memdb._term_array(speaker) collate "default" && _terms
         ), weighed as materialized (
-            select m.card_id, m.vector_rank, m.text_rank, m.substring_rank, m.similarity, m.valid_from, m.wording, m.bm25,
+            select m.card_id, m.vector_rank, m.text_rank, m.substring_rank, m.similarity, m.valid_from, m.wording, m.bm25, m.words,
                    case when question.unit is null then 0 else m.chat_share end as chat_share,
                    array[  -- in the order of memdb._signal_weights
                        coalesce(m.fused, 0),
@@ -98,7 +98,9 @@ begin
             from matched m left join lent l using (card_id),
             lateral (
                 select (m.thread is not null)::integer, coalesce(m.speaker = 'assistant', false)::integer,
-                       coalesce(m.valid_from <@ question.favoured, false)::integer
+                       -- In the days after the period, "yesterday" and the like show that a card tells of it.
+                       case when m.valid_from <@ question.period or m.valid_from <@ question.favoured and 'time' = any (m.cues) then 1
+                            when m.valid_from <@ question.favoured and m.thread is not null then 0.5 else 0::float end
             ) s (is_turn, is_assistant, in_period)
         ), summed as (
             select w.*, memdb._weighted_sum(w.signals, 'candidate', 'rank') * (1 - w.chat_share)
@@ -113,7 +115,9 @@ begin
         from (
             -- After three copies of a note, the others yield to any card that is a fair match.
             select s.card_id, s.vector_rank, s.text_rank, s.substring_rank, s.similarity, s.signals, s.chat_share,
-                   round(1e4 * least(s.merit, case when s.copy > 3 then 0.25 * max(s.merit) over () + s.merit / 100 end)) / 1e4 as merit
+                   round(1e4 * least(s.merit, case when s.copy > 3 then least(
+                       0.25 * max(s.merit) over (), min(s.merit) filter (where s.copy <= 3 and s.words >= 0.25) over ()
+                   ) - 1 + s.merit / 100 end)) / 1e4 as merit
             from summed s
         ) s
         order by merit desc, card_id desc limit wanted

@@ -25,6 +25,7 @@ begin
     end if;
     _question.text := query;
     _question.unit := unit;
+    _question.sentence_similarities := asked.sentence_similarities;
     if query is not null then
         _normalized := memdb._normalize(query);
         _question.cues := memdb._cues(_normalized);

@@ -5,28 +5,28 @@ create or replace function memdb._signal_weights()
 returns table (stage text, signal text, rank numeric, rank_in_chat numeric, evidence numeric)
 language sql immutable as $$
     values
-    ('candidate', 'fused',                     5.1,    5.3,  0.000),  -- reciprocal rank fusion of the three channels
-    ('candidate', 'words',                     7.4,   -1.1,  0.000),  -- BM25, as a share of the best
-    ('candidate', 'meaning',                   4.6,   12.5,  0.000),  -- similarity, between the 50th nearest card and the nearest
-    ('candidate', 'share_of_words',            5.5,    3.1,  0.000),  -- BM25, as a share of the question's weight
-    ('candidate', 'similarity_gap',           17.1,   24.3,  0.000),  -- similarity, less that of the nearest card
-    ('candidate', 'reply_to_match',            8.3,    4.3,  0.000),  -- the turn before it matches, and asks
-    ('candidate', 'words_nearby',              4.3,    2.3,  0.000),  -- words, of the two turns on each side
-    ('candidate', 'meaning_nearby',            4.4,    0.2,  0.000),  -- meaning, of the same
-    ('candidate', 'echoed',                    6.4,    9.7,  0.000),  -- meaning, of the assistant's reply to it
-    ('candidate', 'words_in_thread',           5.5,   -0.5,  0.000),  -- words, of the best turn of its thread
-    ('candidate', 'is_turn',                   0.3,    0.5,  0.000),  -- it is in a thread
-    ('candidate', 'length',                    5.5,    9.0,  0.000),  -- of a turn, up to 300 characters
+    ('candidate', 'fused',                     5.1,    5.2,  0.000),  -- reciprocal rank fusion of the three channels
+    ('candidate', 'words',                     7.4,   -0.9,  0.000),  -- BM25, as a share of the best
+    ('candidate', 'meaning',                   4.6,   12.6,  0.000),  -- similarity, between the 50th nearest card and the nearest
+    ('candidate', 'share_of_words',            5.6,    3.3,  0.000),  -- BM25, as a share of the question's weight
+    ('candidate', 'similarity_gap',           17.2,   24.5,  0.000),  -- similarity, less that of the nearest card
+    ('candidate', 'reply_to_match',            8.4,    4.5,  0.000),  -- the turn before it matches, and asks
+    ('candidate', 'words_nearby',              4.2,    2.0,  0.000),  -- words, of the two turns on each side
+    ('candidate', 'meaning_nearby',            4.4,    0.1,  0.000),  -- meaning, of the same
+    ('candidate', 'echoed',                    6.6,   10.0,  0.000),  -- meaning, of the assistant's reply to it
+    ('candidate', 'words_in_thread',           5.5,   -0.3,  0.000),  -- words, of the best turn of its thread
+    ('candidate', 'is_turn',                   0.2,    0.4,  0.000),  -- it is in a thread
+    ('candidate', 'length',                    5.6,    8.9,  0.000),  -- of a turn, up to 300 characters
     ('candidate', 'asks',                     -2.5,   -1.3,  0.000),  -- a turn with a question mark
-    ('candidate', 'tells_when',                5.9,    0.9,  0.000),  -- a turn that names a time, for a question of when
+    ('candidate', 'tells_when',                6.0,    1.2,  0.000),  -- a turn that names a time, for a question of when
     ('candidate', 'named_speaker',             3.7,    3.7,  0.000),  -- the question names its speaker
-    ('candidate', 'by_assistant',             -6.9,  -10.5,  0.000),  -- unless the question says "you"
+    ('candidate', 'by_assistant',             -6.8,  -10.5,  0.000),  -- unless the question says "you"
     ('candidate', 'by_assistant_on_user',     -7.5,  -11.2,  0.000),  -- the same, if it says "I" or "we"
-    ('candidate', 'assistant_words',           2.9,    4.5,  0.000),  -- words, of an assistant's turn
-    ('candidate', 'tentative',                -0.2,   -6.1,  0.000),  -- "if", "maybe", "would"
-    ('candidate', 'tells_change',              1.5,    6.3,  0.000),  -- meaning, if it says "now", "moved" or the like
-    ('candidate', 'turn_in_period',            8.9,    9.7,  0.000),  -- a turn from the time that the question names
-    ('candidate', 'in_short_period',           5.4,    6.9,  0.000),  -- words and meaning, of a card from that time; less for a longer one
+    ('candidate', 'assistant_words',           2.5,    3.9,  0.000),  -- words, of an assistant's turn
+    ('candidate', 'tentative',                -0.0,   -5.9,  0.000),  -- "if", "maybe", "would"
+    ('candidate', 'tells_change',              1.5,    6.1,  0.000),  -- meaning, if it says "now", "moved" or the like
+    ('candidate', 'turn_in_period',            9.1,    9.8,  0.000),  -- a turn from the time that the question names
+    ('candidate', 'in_short_period',           5.8,    7.6,  0.000),  -- words and meaning, of a card from that time; less for a longer one
     ('hit', 'similarity',                      0.0,    0.0,  1.000),  -- cosine to the question; without one, coverage stands in
     ('hit', 'coverage',                        0.0,    0.0,  0.700),  -- the share of the question's words that it holds
     ('hit', 'coverage_of_known',               0.0,    0.0,  0.000),  -- the same, of the words that the scope has at all

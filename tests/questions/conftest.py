@@ -1,3 +1,5 @@
+import uuid
+
 import pytest
 
 import memdb
@@ -10,6 +12,6 @@ def shared_db(server):
 
 
 @pytest.fixture
-def own(shared_db, request):
+def own(shared_db):
     """An empty scope with the default model, in a store that the file's tests share."""
-    return shared_db.scope(request.node.name)
+    return shared_db.scope(uuid.uuid4().hex)

@@ -37,11 +37,11 @@ def test_the_newer_is_first_and_outdates_the_older(own, old, new, question):
         ("Anna lives in Lisbon", "Boris lives in Porto", "Where does Anna live?"),
         ("I live in Lisbon", "My sister lives in Porto", "Where do I live?"),
         ("I live in Lisbon", "Maybe I will live in Porto someday", "Where do I live?"),
-        ("The staging database is on port 5433", "The production database is on port 5432", "Which port is the staging database on?"),
+        ("The staging database is on port 5433", "The live database is on port 5432", "Port of the staging database?"),
         ("Анна живёт в Туле", "Борис живёт в Казани", "Где живёт Анна?"),
         ("Я работаю врачом", "Мой брат работает пилотом", "Кем я работаю?"),
     ],
-)  # fmt: skip
+)
 def test_another_subject_or_a_daydream_is_no_rival(own, first, second, question):
     first, _ = write(own, first, second)
     top = own.recall(question).hits[0]

@@ -7,7 +7,8 @@ begin
 
     alter type memdb._search_options
         add attribute threshold double precision,
-        add attribute question_embedding real[];
+        add attribute question_embedding real[],    -- of the question that goes with a pasted text
+        add attribute sentence_similarities jsonb;  -- by card id, of the best sentence of a long text
 
     -- What ranking needs to know of a card, worked out once. memdb._describe fills these.
     alter table memdb.texts
@@ -39,6 +40,7 @@ begin
         parts     memdb._query_part[],
         shares    double precision[],  -- of each part; null if none counts as evidence
         unit      halfvec,
+        sentence_similarities jsonb,
         period    tstzrange,
         favoured  tstzrange            -- the period, and the days in which people would still tell of it
     );

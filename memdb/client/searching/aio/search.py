@@ -11,6 +11,7 @@ from memdb.client.connections.aio.limits import check_lengths
 from memdb.client.connections.aio.scoped import AsyncScopedStore
 from memdb.client.connections.aio.store import AsyncStore
 from memdb.client.pin import Pin
+from memdb.client.searching import long_texts
 from memdb.client.searching.options import SearchOptions, checked, chosen_threshold
 from memdb.client.searching.reranking import RERANK_DEPTH, as_reranker, reranked
 from memdb.models.judges import Judge, Panel
@@ -80,14 +81,16 @@ class AsyncSearch:
     store: AsyncStore
     scope: str
     query: str
-    vector: object
+    vector: Any
     options: dict[str, Any]
+    may_embed: bool = False
 
     @classmethod
     async def of(cls, scoped: AsyncScopedStore, query: str, given: SearchOptions) -> Self:
         options = checked(given, scoped.pin)
         reader = scoped.reader(options["max_event_id"])
-        return cls(reader, scoped.name, query, await _query_vector(scoped.store, query, options), options)
+        may_embed = options.get("embedding") is None
+        return cls(reader, scoped.name, query, await _query_vector(scoped.store, query, options), options, may_embed)
 
     @property
     def k(self) -> int:
@@ -160,9 +163,19 @@ class AsyncSearch:
         return WhyNot(card_id=card_id, cause="unmatched", event_id=None)
 
     async def _ask(self, at_least: int, threshold: float | None = None) -> Recall:
-        """The hits, the threshold, the question's time and any reason to abstain, in one round trip."""
+        """The hits, the threshold, the question's time and any reason to abstain, as a rule in one round trip."""
         # As text, since JSON has no infinity.
         asked = {"k": max(at_least, self.k) if self.k > 0 else self.k, "threshold": threshold and str(threshold)}
+        found = await self._ask_with(asked)
+        long = long_texts.worth_a_second_look(found.hits) if self.may_embed and self.vector is not None else []
+        if not (long and self.store.embedder):
+            return found
+        similarities = await bridge.async_blocking(
+            long_texts.sentence_similarities, self.store.embedder, self.query, self.vector.to_list(), long
+        )
+        return await self._ask_with(asked | {"sentence_similarities": similarities})
+
+    async def _ask_with(self, asked: dict[str, Any]) -> Recall:
         options = json_object(self.options | asked)
         rows = await self.store.all(
             statements.select(

@@ -12,6 +12,7 @@ from memdb.client.connections.sync.limits import check_lengths
 from memdb.client.connections.sync.scoped import ScopedStore
 from memdb.client.connections.sync.store import Store
 from memdb.client.pin import Pin
+from memdb.client.searching import long_texts
 from memdb.client.searching.options import SearchOptions, checked, chosen_threshold
 from memdb.client.searching.reranking import RERANK_DEPTH, as_reranker, reranked
 from memdb.models.judges import Judge, Panel
@@ -81,14 +82,16 @@ class Search:
     store: Store
     scope: str
     query: str
-    vector: object
+    vector: Any
     options: dict[str, Any]
+    may_embed: bool = False
 
     @classmethod
     def of(cls, scoped: ScopedStore, query: str, given: SearchOptions) -> Self:
         options = checked(given, scoped.pin)
         reader = scoped.reader(options["max_event_id"])
-        return cls(reader, scoped.name, query, _query_vector(scoped.store, query, options), options)
+        may_embed = options.get("embedding") is None
+        return cls(reader, scoped.name, query, _query_vector(scoped.store, query, options), options, may_embed)
 
     @property
     def k(self) -> int:
@@ -159,9 +162,19 @@ class Search:
         return WhyNot(card_id=card_id, cause="unmatched", event_id=None)
 
     def _ask(self, at_least: int, threshold: float | None = None) -> Recall:
-        """The hits, the threshold, the question's time and any reason to abstain, in one round trip."""
+        """The hits, the threshold, the question's time and any reason to abstain, as a rule in one round trip."""
         # As text, since JSON has no infinity.
         asked = {"k": max(at_least, self.k) if self.k > 0 else self.k, "threshold": threshold and str(threshold)}
+        found = self._ask_with(asked)
+        long = long_texts.worth_a_second_look(found.hits) if self.may_embed and self.vector is not None else []
+        if not (long and self.store.embedder):
+            return found
+        similarities = bridge.blocking(
+            long_texts.sentence_similarities, self.store.embedder, self.query, self.vector.to_list(), long
+        )
+        return self._ask_with(asked | {"sentence_similarities": similarities})
+
+    def _ask_with(self, asked: dict[str, Any]) -> Recall:
         options = json_object(self.options | asked)
         rows = self.store.all(
             statements.select(
