@@ -34,17 +34,38 @@ def for_rank(data: Path) -> list[FittingSet]:
         FittingSet("Talk, changed facts", "Talk", _only_changes(talk), weight=0.6),
         FittingSet("Written chats", "Written", chats, weight=1.2, k=5),
         FittingSet("Written chats, changed facts", "Written", _only_changes(chats), weight=0.6),
-        FittingSet("Written replies", "Written", written.replies(), weight=0.2),
+        FittingSet("Written replies", "Written", written.replies(), weight=0.35),
         FittingSet("Written notes", "Written", written.notes(), weight=0.5, any_version=True),
         FittingSet("Written notes in chats", "Written", written.notes_in_chats(), weight=0.25, any_version=True),
         FittingSet("Personal facts", "Written", datasets.personal(), weight=0.2),
-        FittingSet("BEAM", "BEAM", changes.beam(data)[:10], weight=0.3, k=10),
+        FittingSet("BEAM", "BEAM", changes.beam(data), weight=0.5, k=3),
         FittingSet("RuBQ", "RuBQ", _thinned([datasets.rubq(data)], 2), weight=0.6, k=10),
         FittingSet("XQuAD ru", "XQuAD", _thinned(russian, 2), weight=0.5),
         FittingSet("XQuAD ru, no embedder", "XQuAD", _thinned(russian, 3), has_vectors=False, weight=0.2),
         FittingSet("XQuAD ru on en", "XQuAD", _thinned([datasets.xquad(data, "en", "ru")[0]], 3), weight=0.3),
         FittingSet("MQuAKE", "MQuAKE", _thinned(changes.mquake(data), 3), weight=0.4, any_version=True),
         FittingSet("SituatedQA", "SituatedQA", changes.situatedqa(data), weight=0.6, any_version=True),
+    ]
+
+
+def for_rivals(data: Path) -> list[FittingSet]:
+    """The sets in which facts change, and some in which newer cards only look alike."""
+    without_vectors = [replace(each, name=f"{each.name}, no embedder", has_vectors=False, weight=0.3) for each in [
+        FittingSet("Written notes", "Written", written.notes()),
+        FittingSet("MQuAKE", "MQuAKE", _thinned(changes.mquake(data), 3)),
+    ]]
+    return [
+        FittingSet("FactConsolidation", "MQuAKE", changes.factconsolidation(data), weight=1),
+        FittingSet("MQuAKE", "MQuAKE", changes.mquake(data), weight=2),
+        FittingSet("SituatedQA", "SituatedQA", changes.situatedqa(data), weight=2),
+        FittingSet("BEAM", "BEAM", changes.beam(data), weight=0.7),
+        FittingSet("Talk", "Talk", changes.talk(), weight=1),
+        FittingSet("Written chats", "Written", written.chats(), weight=1),
+        FittingSet("Written notes", "Written", written.notes(), weight=2),
+        FittingSet("Written notes in chats", "Written", written.notes_in_chats(), weight=1),
+        FittingSet("LoCoMo", "LoCoMo", _thinned(datasets.locomo(data), 2), weight=1),
+        FittingSet("XQuAD ru", "XQuAD", _thinned([datasets.xquad(data, "ru")[0]], 3), weight=0.3),
+        *without_vectors,
     ]
 
 

@@ -2,25 +2,27 @@
 
 import hashlib
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import psycopg
 from numpy.typing import NDArray
 
 import memdb
-from benchmarks.datasets import AboutAChange
 from benchmarks.fit.sets import FittingSet
 
 Floats = NDArray[np.float64]
+Ranked = tuple[int, float, list[float]]  # a card's id, its merit and its signals
 
 # The steps are private, and rely on the settings that memdb._search runs them with.
 SETTINGS = """
     select set_config(split_part(setting, '=', 1), split_part(setting, '=', 2), false)
     from pg_proc, unnest(proconfig) setting where oid = 'memdb._search'::regproc
 """
+IDS = "select id from memdb.cards where scope = %s order by id"
 STEPS = """
     select (select json_agg(json_build_array(card_id, merit, signals)) from unnest(candidates)),
-           (select json_agg(json_build_array(card_id, merit, signals)) from unnest(shortlist))
+           (select json_agg(json_build_array(card_id, merit, signals)) from unnest(shortlist)), rivals
     from memdb._search_steps(
         memdb._visibility_for(%(scope)s, %(now)s, null), %(query)s, memdb._unit_vector(%(embedding)s::real[]),
         jsonb_populate_record(null::memdb._search_options, jsonb_build_object(
@@ -41,9 +43,21 @@ class Cards:
 
 
 @dataclass(frozen=True)
+class Pairs:
+    """The pairs of one question's hits that might be rivals, by their places from 0."""
+
+    older: NDArray[np.int_]
+    newer: NDArray[np.int_]
+    signals: Floats
+    is_right: NDArray[np.bool_]  # of each hit
+    is_stale: NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
 class Asked:
     candidates: Cards
     hits: Cards
+    pairs: Pairs
 
 
 class Collector:
@@ -59,40 +73,44 @@ class Collector:
                 scope = self._db.scope(hashlib.sha256(repr(corpus.cards).encode()).hexdigest())
                 if not scope.head():
                     corpus.store(self._db, scope.name)
-                ids = [
-                    row[0]
-                    for row in connection.execute(
-                        "select id from memdb.cards where scope = %s order by id", [scope.name]
-                    )
-                ]
+                ids = [row[0] for row in connection.execute(IDS, [scope.name])]
                 for question in corpus.questions:
-                    stale = question.stale if chosen.any_version and isinstance(question, AboutAChange) else []
-                    right = {ids[position] for position in [*question.ids, *stale]}
+                    right = {ids[position] for position in question.ids}
+                    stale = {ids[position] for position in getattr(question, "stale", [])}
                     vector = list(map(float, self._embedder.embed_query(question.text))) if chosen.has_vectors else None
                     arguments = {"scope": scope.name, "query": question.text, "embedding": vector, "now": question.now}
-                    candidates, hits = connection.execute(STEPS, arguments, prepare=True).fetchall()[0]
-                    asked.append(_asked(candidates or [], hits or [], right))
+                    row = connection.execute(STEPS, arguments, prepare=True).fetchall()[0]
+                    candidates, hits, pairs = (column or [] for column in row)
+                    cards = _cards(candidates, hits, right | stale if chosen.any_version else right)
+                    asked.append(Asked(*cards, _pairs(pairs, hits, right, stale)))
             return asked
 
 
-def _asked(
-    candidates: list[tuple[int, float, list[float]]], hits: list[tuple[int, float, list[float]]], right: set[int]
-) -> Asked:
+def _cards(candidates: list[Ranked], hits: list[Ranked], right: set[int]) -> tuple[Cards, Cards]:
     merits = {card_id: merit for card_id, merit, _ in candidates}
     chat_share = candidates[0][2][-1] if candidates else 0.0
-    return Asked(
+    return (
         Cards(
             np.array([signals[:-1] for _, _, signals in candidates]),
-            np.array([card_id in right for card_id in merits], dtype=bool),
+            _among(candidates, right),
             np.zeros(len(candidates)),
             chat_share,
             len(right),
         ),
         Cards(
             np.array([signals for _, _, signals in hits]),
-            np.array([card_id in right for card_id, _, _ in hits], dtype=bool),
+            _among(hits, right),
             np.array([merits[card_id] for card_id, _, _ in hits]),
             chat_share,
             len(right),
         ),
     )
+
+
+def _pairs(pairs: list[dict[str, Any]], hits: list[Ranked], right: set[int], stale: set[int]) -> Pairs:
+    older, newer = (np.array([pair[age] - 1 for pair in pairs], dtype=int) for age in ("older", "newer"))
+    return Pairs(older, newer, np.array([pair["signals"] for pair in pairs]), _among(hits, right), _among(hits, stale))
+
+
+def _among(ranked: list[Ranked], card_ids: set[int]) -> NDArray[np.bool_]:
+    return np.array([card_id in card_ids for card_id, _, _ in ranked], dtype=bool)

@@ -2,7 +2,7 @@
 -- unless the two add up, or tell of separate events. docs/search.md gives the reasons for each test.
 create or replace function memdb._rivals(
     visibility memdb._visibility, question memdb._question, hits memdb.hit[], matches memdb._match[], wants_latest boolean
-) returns table (older integer, newer integer, outdates boolean)
+) returns table (older integer, newer integer, outdates boolean, signals real[])
 language plpgsql stable rows 5 as $$
 declare
     _parts constant memdb._query_part[] := question.parts;
@@ -12,7 +12,7 @@ begin
     return query
     with read as materialized (
         select h.ordinality::integer as place, h.id, h.key, h.valid_from, h.similarity, h.coverage, h.evidence,
-               h.score >= 0.25 * hits[1].score as leads, t.normalized, t.length, t.speaker, t.subject, t.cues, t.terms,
+               h.score >= 0.25 * hits[1].score as leads, h.score, h.thread, t.normalized, t.length, t.speaker, t.subject, t.cues, t.terms,
                h.thread is not null and t.speaker is distinct from 'user' as is_dialogue,
                array(select unnest(t.terms) intersect select unnest(memdb._relation_terms()) except select unnest(_terms) order by 1) as relations,
                (select v.embedding from memdb.vectors v
@@ -26,30 +26,28 @@ begin
             from unnest(matches) m where m.card_id = h.id and m.held > 0 and _shares[m.part] > 0
         ) m
         where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and t.speaker is distinct from 'assistant'
-    ), paired as materialized (
-        select o.place as older, n.place as newer, o.normalized as older_text, n.normalized as newer_text,
-               'change' = any (n.cues) or ('negation' = any (o.cues)) <> ('negation' = any (n.cues)) and o.parts <@ n.parts as changes,
-               'addition' = any (n.cues) or o.terms collate "default" && memdb._plural_terms() as adds,
-               -- From 1 for a short note to 0 for a text so long that its cues may be about anything in it.
-               least(greatest((260 - n.length) / 160::float, 0), 1) as brevity,
-               coalesce(-(o.embedding <#> n.embedding), 0.6 * least(o.coverage, n.coverage)) as closeness,
-               greatest(o.similarity - n.similarity, 0) as similarity_lost,
-               (select coalesce(sum(_shares[p]), 0) from unnest(o.parts) p where p <> all (n.parts)) as words_lost,
-               (select coalesce(sum(_shares[p]), 0) from unnest(n.parts) p where p <> all (o.parts)) as words_gained,
-               o.is_dialogue or n.is_dialogue as is_dialogue,
-               o.subject = any (n.terms) or 'first_person' = any (o.cues) or o.subject <> all (_terms) as keeps_subject
-        from read o join read n on (o.valid_from, o.id) < (n.valid_from, n.id)
-        where (o.leads or n.leads) and (o.key is null or n.key is null) and o.names = n.names and o.relations = n.relations
-          and coalesce(o.speaker = n.speaker, true) and ('tentative' <> all (n.cues) or 'tentative' = any (o.cues))
-          and coalesce(-(o.embedding <#> n.embedding), 1) > 0.2
     )
-    select p.older, p.newer, p.older_text <> p.newer_text and not wants_latest and (
-        p.changes or not p.adds and not (memdb._tells_event(p.older_text) and memdb._tells_event(p.newer_text)))
-    from paired p,
-    lateral (select (p.changes and p.keeps_subject)::integer * p.brevity) s (change)
-    where p.closeness + 0.45 * memdb._shared_opening(p.older_text, p.newer_text) + 0.45 * s.change + 0.3 * wants_latest::integer
-        - (1.1 - 0.95 * s.change) * p.words_lost - 0.55 * p.similarity_lost - 0.4 * p.words_gained * (1 - s.change)
-        - 0.5 * p.is_dialogue::integer >= 0.58;
+    select o.place, n.place, true, array[
+        coalesce(-(o.embedding <#> n.embedding), 0.6 * least(o.coverage, n.coverage)),
+        memdb._shared_opening(o.normalized, n.normalized),
+        (select count(*) from (select unnest(o.terms) intersect select unnest(n.terms)) x)::float / greatest(least(cardinality(o.terms), cardinality(n.terms)), 1),
+        ('change' = any (n.cues))::integer,
+        (('negation' = any (o.cues)) <> ('negation' = any (n.cues)))::integer,
+        coalesce(o.subject = any (n.terms) or 'first_person' = any (o.cues) or o.subject <> all (_terms), true)::integer,
+        least(greatest((260 - n.length) / 160::float, 0), 1),
+        (select coalesce(sum(_shares[p]), 0) from unnest(o.parts) p where p <> all (n.parts)),
+        (select coalesce(sum(_shares[p]), 0) from unnest(n.parts) p where p <> all (o.parts)),
+        coalesce(o.similarity, 0), coalesce(n.similarity, 0), o.coverage, n.coverage, ln(o.score + 1e-9), ln(n.score + 1e-9),
+        (o.is_dialogue or n.is_dialogue)::integer, (o.thread is not null or n.thread is not null)::integer, coalesce(o.thread = n.thread, false)::integer,
+        (o.normalized ~ '\d')::integer, (n.normalized ~ '\d')::integer, ('change' = any (o.cues))::integer, ('addition' = any (n.cues))::integer,
+        (o.terms collate "default" && memdb._plural_terms())::integer, coalesce(o.subject = n.subject, false)::integer,
+        ('first_person' = any (o.cues))::integer, ('first_person' = any (n.cues))::integer,
+        (memdb._tells_event(o.normalized) and memdb._tells_event(n.normalized))::integer, o.length, n.length, wants_latest::integer, o.id, n.id
+    ]::real[]
+    from read o join read n on (o.valid_from, o.id) < (n.valid_from, n.id)
+    where (o.leads or n.leads) and (o.key is null or n.key is null) and o.names = n.names and o.relations = n.relations
+      and coalesce(o.speaker = n.speaker, true) and ('tentative' <> all (n.cues) or 'tentative' = any (o.cues))
+      and coalesce(-(o.embedding <#> n.embedding), 1) > 0.15;
 end
 $$;
 

@@ -1,7 +1,8 @@
 -- The steps of a search, in order. The candidates and the shortlist are returned for benchmarks.fit.
 create or replace function memdb._search_steps(
     visibility memdb._visibility, query text, unit halfvec, asked memdb._search_options, all_candidates boolean default false,
-    out hits memdb.hit[], out period memdb.period, out candidates memdb._ranked[], out shortlist memdb._ranked[]
+    out hits memdb.hit[], out period memdb.period, out candidates memdb._ranked[], out shortlist memdb._ranked[],
+    out rivals jsonb
 )
 language plpgsql stable as $$
 declare
@@ -83,7 +84,9 @@ begin
     end if;
 
     -- After strength, so that being looked up often never lifts a hit over its newer rival.
-    if _is_fused then
+    if all_candidates then
+        rivals := (select jsonb_agg(r) from memdb._rivals(visibility, _question, hits, _matches, _version is not distinct from 'latest') r);
+    elsif _is_fused then
         hits := memdb._with_rivals(visibility, _question, hits, _matches, _version);
     end if;
     if _version = 'previous' then
