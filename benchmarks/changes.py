@@ -1,16 +1,27 @@
 """The data sets in which facts change, read into cards without keys. Labels never go into a card."""
 
 import json
+import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
 from benchmarks.datasets import AboutAChange, Corpus, mquake_edits, read
+from benchmarks.dyknow import terms
 
 TALK = Path(__file__).with_name("talk")
 TALK_ASKED = datetime(2026, 12, 20, tzinfo=UTC)
+WORDINGS = [
+    "{holder} is {office}",
+    "The post of {office} is held by {holder}",
+    "{holder} serves as {office}",
+    "Sworn in as {office}: {holder}",
+    "For the record, {office} is {holder}",
+    "Heard on the radio that {holder} has been made {office}",
+    "As {office}, {holder} gave a first speech today",
+]
 
 
 def mquake(data: Path) -> list[Corpus]:
@@ -69,6 +80,20 @@ def situatedqa(data: Path) -> list[Corpus]:
             AboutAChange(question, [n + 1], category="now", stale=[n]),
             AboutAChange(f"{question} in {(old + new) // 2}", [n], category="in a past year", stale=[n + 1]),
         ]
+    return [corpus]
+
+
+def dyknow(data: Path) -> list[Corpus]:
+    """The last three holders of each office, each in other words."""
+    by_office, chance, corpus = defaultdict(list), random.Random(1), Corpus()
+    for term in sorted(terms(data), key=lambda term: term.start):
+        by_office[term.question].append(term)
+    for question, held in by_office.items():
+        first, office = len(corpus.cards), question.removeprefix("Who is ").rstrip("?")
+        for term, wording in zip(held[-3:], chance.sample(WORDINGS, 3), strict=False):
+            corpus.cards.append({"text": wording.format(holder=term.holder, office=office), "valid_from": term.start})
+        *stale, right = range(first, len(corpus.cards))
+        corpus.questions.append(AboutAChange(question, [right], stale=stale))
     return [corpus]
 
 

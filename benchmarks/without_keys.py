@@ -16,6 +16,7 @@ SETS: dict[str, Callable[[Path], list[Corpus]]] = {
     "factconsolidation": changes.factconsolidation,
     "mquake": changes.mquake,
     "situatedqa": changes.situatedqa,
+    "dyknow": changes.dyknow,
     "beam": changes.beam,
     "talk": lambda _: changes.talk(),
     "chats": lambda _: written.chats(),

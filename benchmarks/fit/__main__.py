@@ -8,8 +8,8 @@ import psycopg
 
 import memdb
 from benchmarks import harness
-from benchmarks.fit import evidence, rank, sets
-from benchmarks.fit.signals import Cards, Collector, Floats
+from benchmarks.fit import evidence, rank, rivals, sets
+from benchmarks.fit.signals import Cards, Collector, Floats, Pairs
 
 WEIGHTS = Path(__file__).parents[2] / "sql" / "search" / "weights.sql"
 ROW = re.compile(r"\('(?P<stage>\w+)', +'(?P<signal>\w+)', +(?P<numbers>[-\d., ]+)\)(?P<comma>,?) +--")
@@ -80,6 +80,22 @@ def fit_evidence(url: str, fitted: Fitted, leave_out: bool) -> None:
     )
 
 
+def fit_rivals(url: str, fitted: list[tuple[sets.FittingSet, list[Pairs]]], leave_out: bool) -> None:
+    weights = rivals.fit(fitted)
+    outside, more_in_chat = np.split(weights, 2)
+    write(url, "rivals", {0: outside, 1: outside + more_in_chat})
+    families = {chosen.family for chosen, _ in fitted if leave_out}
+    without = {family: rivals.fit([each for each in fitted if each[0].family != family]) for family in families}
+    harness.print_table(
+        ["Rivals found / right hits put back", "Fitted on all", "Left out"],
+        (
+            [chosen.name]
+            + [None if each is None else rivals.rates(pairs, each) for each in (weights, without.get(chosen.family))]
+            for chosen, pairs in fitted
+        ),
+    )
+
+
 def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("--leave-out", action="store_true", help="also fit without each family, which takes longer")
@@ -90,6 +106,7 @@ def main() -> None:
         # Each stage sees what the weights of the one before it let through.
         fit_rank(url, "candidate", [(s, [a.candidates for a in ask(s)]) for s in for_rank], arguments.leave_out)
         fit_rank(url, "hit", [(s, [a.hits for a in ask(s)]) for s in for_rank], arguments.leave_out)
+        fit_rivals(url, [(s, [a.pairs for a in ask(s)]) for s in sets.for_rivals(arguments.data)], arguments.leave_out)
         fit_evidence(
             url, [(s, [a.hits for a in ask(s)]) for s in sets.for_evidence(arguments.data)], arguments.leave_out
         )

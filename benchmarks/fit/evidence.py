@@ -8,9 +8,8 @@ from benchmarks.fit.sets import FittingSet
 from benchmarks.fit.signals import Cards, Floats
 
 THRESHOLD = 0.7
-SOFTNESS = 0.04  # of the best hit and of the threshold, so that both have a slope
-SHRINKAGE = 0.002
-ROUNDS = 25
+SOFTNESS = (0.04, 0.02, 0.01)  # of the best hit and of the threshold, so that both have a slope
+SHRINKAGE = 0.5
 
 
 class _Questions:
@@ -28,36 +27,33 @@ class _Questions:
         best = (self.signals @ weights + self.absent).max(axis=1)
         return float(np.mean((best >= THRESHOLD) == (self.sign > 0)))
 
-    def loss(self, weights: Floats) -> tuple[float, Floats]:
-        evidence = 2 * (self.signals @ weights + self.absent) / SOFTNESS
+    def loss(self, weights: Floats, softness: float) -> tuple[float, Floats]:
+        evidence = 2 * (self.signals @ weights + self.absent) / softness
         best = logsumexp(evidence, axis=1)
         # Bounded, so that a question that no weights can get right does not bend them.
-        wrong = expit(self.sign * (THRESHOLD / SOFTNESS - best / 2))
-        slope = (-self.sign * wrong * (1 - wrong) / SOFTNESS)[:, None] * np.exp(evidence - best[:, None])
+        wrong = expit(self.sign * (THRESHOLD / softness - best / 2))
+        slope = (-self.sign * wrong * (1 - wrong) / softness)[:, None] * np.exp(evidence - best[:, None])
         return float(wrong.mean()), slope.ravel() @ self.signals.reshape(-1, len(weights)) / len(wrong)
 
 
 def fit(sets: list[tuple[FittingSet, list[Cards]]], start: Floats) -> Floats:
-    """Whichever floor is not met counts for more in the next round. Similarity, the first signal, sets the scale."""
+    """Each floor counts by how many standard errors it is missed. Similarity, the first signal, sets the scale."""
     sides = [_Questions(questions, answerable, len(start)) for _, questions in sets for answerable in (True, False)]
     floors = np.array([floor for chosen, _ in sets for floor in chosen.floors or ()])
-    stress = np.ones(len(sides))
+    errors = np.sqrt(np.maximum(floors * (1 - floors), 0.02) / [len(side.signals) for side in sides])
 
-    def objective(weights: Floats) -> tuple[float, Floats]:
-        losses, slopes = zip(*(side.loss(weights) for side in sides), strict=True)
-        shares = stress / stress.sum()
-        return shares @ losses + SHRINKAGE * weights @ weights, shares @ slopes + 2 * SHRINKAGE * weights
+    def objective(weights: Floats, softness: float, allowed: Floats) -> tuple[float, Floats]:
+        losses, slopes = map(np.array, zip(*(side.loss(weights, softness) for side in sides), strict=True))
+        missed = 2 * (losses - allowed) / errors
+        slope = (expit(missed) / errors) @ slopes + 2 * SHRINKAGE * weights
+        return np.logaddexp(0, missed).sum() / 2 + SHRINKAGE * weights @ weights, slope
 
-    weights, tried = start, []
-    bounds = [(1, 1), *[(None, None)] * (len(start) - 1)]
-    for _ in range(ROUNDS):
-        weights = minimize(
-            objective, weights, jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 25}
-        ).x.round(3)
-        short = floors - np.array([side.share_right(weights) for side in sides]) - 0.0005
-        tried.append((np.maximum(short, 0).sum(), weights))
-        stress *= np.where(short > 0, 1.35, 0.95)
-    return min(tried, key=lambda each: each[0])[1]
+    weights, bounds = start, [(1, 1), *[(None, None)] * (len(start) - 1)]
+    for softness in SOFTNESS:
+        # The soft share of errors is not the true one, so each floor is moved by the difference.
+        allowed = np.array([side.loss(weights, softness)[0] + side.share_right(weights) for side in sides]) - floors
+        weights = minimize(objective, weights, (softness, allowed), "L-BFGS-B", jac=True, bounds=bounds).x
+    return weights.round(3)
 
 
 def rates(questions: list[Cards], weights: Floats) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks import abstention, changes, datasets, written
-from benchmarks.datasets import AboutAChange, Corpus
+from benchmarks.datasets import Corpus
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,18 @@ def for_rank(data: Path) -> list[FittingSet]:
 
 def for_rivals(data: Path) -> list[FittingSet]:
     """The sets in which facts change, and some in which newer cards only look alike."""
-    without_vectors = [replace(each, name=f"{each.name}, no embedder", has_vectors=False, weight=0.3) for each in [
-        FittingSet("Written notes", "Written", written.notes()),
-        FittingSet("MQuAKE", "MQuAKE", _thinned(changes.mquake(data), 3)),
-    ]]
+    without_vectors = [
+        replace(each, name=f"{each.name}, no embedder", has_vectors=False, weight=0.3)
+        for each in [
+            FittingSet("Written notes", "Written", written.notes()),
+            FittingSet("MQuAKE", "MQuAKE", _thinned(changes.mquake(data), 3)),
+        ]
+    ]
     return [
         FittingSet("FactConsolidation", "MQuAKE", changes.factconsolidation(data), weight=1),
         FittingSet("MQuAKE", "MQuAKE", changes.mquake(data), weight=2),
         FittingSet("SituatedQA", "SituatedQA", changes.situatedqa(data), weight=2),
+        FittingSet("DyKnow", "DyKnow", changes.dyknow(data), weight=1),
         FittingSet("BEAM", "BEAM", changes.beam(data), weight=0.7),
         FittingSet("Talk", "Talk", changes.talk(), weight=1),
         FittingSet("Written chats", "Written", written.chats(), weight=1),
@@ -100,9 +104,9 @@ def for_evidence(data: Path) -> list[FittingSet]:
             "Written chats, other topics",
             "Written",
             abstention.with_other_topics(data, written.chats()),
-            floors=(0.88, 0.93),
+            floors=(0.86, 0.93),
         ),
-        FittingSet("Written notes", "Written", written.notes(), floors=(0.88, 0.5)),
+        FittingSet("Written notes", "Written", written.notes(), floors=(0.85, 0.2)),
     ]
 
 
@@ -113,7 +117,4 @@ def _thinned(corpora: list[Corpus], step: int) -> list[Corpus]:
 
 
 def _only_changes(corpora: list[Corpus]) -> list[Corpus]:
-    return [
-        replace(each, questions=[q for q in each.questions if isinstance(q, AboutAChange) and q.stale])
-        for each in corpora
-    ]
+    return [replace(each, questions=[q for q in each.questions if q.category == "changed"]) for each in corpora]

@@ -48,6 +48,7 @@ class Pairs:
 
     older: NDArray[np.int_]
     newer: NDArray[np.int_]
+    in_chat: NDArray[np.int_]
     signals: Floats
     is_right: NDArray[np.bool_]  # of each hit
     is_stale: NDArray[np.bool_]
@@ -108,8 +109,9 @@ def _cards(candidates: list[Ranked], hits: list[Ranked], right: set[int]) -> tup
 
 
 def _pairs(pairs: list[dict[str, Any]], hits: list[Ranked], right: set[int], stale: set[int]) -> Pairs:
-    older, newer = (np.array([pair[age] - 1 for pair in pairs], dtype=int) for age in ("older", "newer"))
-    return Pairs(older, newer, np.array([pair["signals"] for pair in pairs]), _among(hits, right), _among(hits, stale))
+    older, newer, in_chat = (np.array([pair[name] for pair in pairs], int) for name in ("older", "newer", "in_chat"))
+    signals = np.array([pair["signals"] for pair in pairs])
+    return Pairs(older - 1, newer - 1, in_chat, signals, _among(hits, right), _among(hits, stale))
 
 
 def _among(ranked: list[Ranked], card_ids: set[int]) -> NDArray[np.bool_]:

@@ -53,9 +53,10 @@ begin
                 m.coverage,
                 coalesce(m.coverage / _asked.known, 0),
                 s.coverage,
-                m.lacks_name,
+                (1 - a.differs) * m.lacks_name,
                 (m.identifiers > 0 and m.identifiers = _asked.identifiers and m.lacks_name = 0)::integer * m.coverage,
                 a.differs * coalesce(m.similarity, 0),
+                a.differs * m.passage,
                 (1 - a.differs) * m.statement * m.lacks_name,
                 case when a.differs = 1 or m.statement = 0 or m.coverage >= 0.999 then 0 else m.statement * least(8 * coalesce((
                     select t.meaning * sum(greatest(t.share - coalesce(m.shares[array_position(m.parts, t.part)], 0), 0))

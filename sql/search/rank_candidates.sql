@@ -13,6 +13,7 @@ declare
     _asks_when constant boolean := 'when' = any (question.cues);
     _asks_assistant constant boolean := 'second_person' = any (question.cues);
     _asks_of_self constant boolean := 'first_person' = any (question.cues) and not _asks_assistant;
+    _asks_of_now constant boolean := question.period is null and 'past' <> all (question.cues);
     -- From 1 for a day to 0 for a year or more.
     _brevity constant double precision := greatest(0, 1 - ln(greatest(least(
         (date_part('epoch', upper(question.period)) - date_part('epoch', lower(question.period))) / 86400, 400), 1)) / ln(400));
@@ -93,6 +94,7 @@ begin
                        s.is_assistant * m.words * m.meaning,
                        ('tentative' = any (m.cues))::integer,
                        ('change' = any (m.cues))::integer * m.meaning,
+                       s.is_turn * _asks_of_now::integer * percent_rank() over (order by m.valid_from),
                        s.in_period * s.is_turn,
                        s.in_period * _brevity * (0.5 + m.words + m.meaning)
                    ]::real[] as signals

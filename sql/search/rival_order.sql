@@ -13,7 +13,7 @@ declare
 begin
     for _pair in
         with pairs as materialized (
-            select * from memdb._rivals(visibility, question, hits, matches, wanted is not distinct from 'latest')
+            select * from memdb._rivals(visibility, question, hits, matches, wanted is not distinct from 'latest') r where r.odds > 0
         ), preferred as materialized (
             select h.ordinality as place, row_number() over (order by
                 case when wanted = 'previous' then h.ordinality not in (select p.older from pairs p) end,

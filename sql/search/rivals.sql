@@ -1,8 +1,8 @@
--- Pairs of hits, among the first sixteen, that answer the question about the same subject. The newer outdates the older,
--- unless the two add up, or tell of separate events. docs/search.md gives the reasons for each test.
+-- Pairs of hits, among the first sixteen, that may answer the question about the same subject. They are rivals if the
+-- weighted sum of their signals, the odds, is positive. The newer outdates the older, unless the two add up or are separate events.
 create or replace function memdb._rivals(
     visibility memdb._visibility, question memdb._question, hits memdb.hit[], matches memdb._match[], wants_latest boolean
-) returns table (older integer, newer integer, outdates boolean, signals real[])
+) returns table (older integer, newer integer, odds double precision, outdates boolean, in_chat boolean, signals real[])
 language plpgsql stable rows 5 as $$
 declare
     _parts constant memdb._query_part[] := question.parts;
@@ -11,43 +11,68 @@ declare
 begin
     return query
     with read as materialized (
-        select h.ordinality::integer as place, h.id, h.key, h.valid_from, h.similarity, h.coverage, h.evidence,
-               h.score >= 0.25 * hits[1].score as leads, h.score, h.thread, t.normalized, t.length, t.speaker, t.subject, t.cues, t.terms,
+        select h.ordinality::integer as place, h.id, h.key, h.valid_from, h.similarity, h.coverage, h.score,
+               t.normalized, t.length, t.speaker, t.subject, t.cues, t.terms, h.thread is not null as is_turn,
                h.thread is not null and t.speaker is distinct from 'user' as is_dialogue,
-               array(select unnest(t.terms) intersect select unnest(memdb._relation_terms()) except select unnest(_terms) order by 1) as relations,
+               case when t.terms collate "default" && memdb._relation_terms() then array(
+                   select unnest(t.terms) intersect select unnest(memdb._relation_terms()) except select unnest(_terms) order by 1
+               ) else '{}' end as relations,
                (select v.embedding from memdb.vectors v
                 where v.scope = visibility.scope and v.card_id = h.id and v.known_from <= visibility.max_event_id) as embedding,
                m.*
         from unnest(hits[:16]) with ordinality h,
         lateral (select * from memdb.texts t where t.scope = visibility.scope and t.card_id = h.id limit 1) t,
         lateral (
-            select coalesce(array_agg(m.part), '{}') as parts,
+            select coalesce(array_agg(m.part order by m.part), '{}') as parts,
                    coalesce(array_agg(m.part order by m.part) filter (where _parts[m.part].role = 'name'), '{}') as names
             from unnest(matches) m where m.card_id = h.id and m.held > 0 and _shares[m.part] > 0
         ) m
         where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and t.speaker is distinct from 'assistant'
+    ), paired as materialized (
+        select o.place as older, n.place as newer, o.is_turn or n.is_turn as in_chat,
+               o.normalized <> n.normalized and not wants_latest and (p.changes or not (
+                   'addition' = any (n.cues) or o.terms collate "default" && memdb._plural_terms()
+                   or 'event' = any (o.cues) and 'event' = any (n.cues)
+               )) as outdates,
+               array[  -- in the order of memdb._signal_weights
+                   1,
+                   p.closeness,
+                   memdb._shared_opening(o.normalized, n.normalized),
+                   (o.parts = n.parts)::integer * n.coverage,
+                   s.change,
+                   s.change * p.closeness,
+                   s.change * (o.parts && n.parts and not o.parts <@ n.parts)::integer,
+                   greatest(o.similarity - n.similarity, 0),
+                   ln(greatest(o.score, n.score) / hits[1].score),
+                   1 - p.brevity,
+                   (o.is_dialogue or n.is_dialogue)::integer,
+                   ('event' = any (n.cues) and 'event' <> all (o.cues) and not p.changes)::integer,
+                   ('first_person' = any (o.cues) and 'first_person' <> all (n.cues))::integer,
+                   coalesce(n.subject <> all (o.terms) and (o.subject = any (_terms) or 'first_person' = any (o.cues)), false)::integer
+               ]::real[] as signals
+        from read o join read n on (o.valid_from, o.id) < (n.valid_from, n.id),
+        lateral (
+            select coalesce(-(o.embedding <#> n.embedding), 0.6 * least(o.coverage, n.coverage)),
+                   'change' = any (n.cues) or ('negation' = any (o.cues)) <> ('negation' = any (n.cues)) and o.parts <@ n.parts,
+                   -- From 1 for a short note to 0 for a text so long that its cues may be about anything in it.
+                   least(greatest((260 - n.length) / 160::float, 0), 1)
+            offset 0
+        ) p (closeness, changes, brevity),
+        lateral (
+            select p.brevity * coalesce(
+                p.changes and (o.subject = any (n.terms) or 'first_person' = any (o.cues) or o.subject <> all (_terms)), false)::integer
+        ) s (change)
+        where greatest(o.score, n.score) >= 0.25 * hits[1].score and (o.key is null or n.key is null)
+          and o.names = n.names and o.relations = n.relations and coalesce(o.speaker = n.speaker, true)
+          and ('tentative' <> all (n.cues) or 'tentative' = any (o.cues))
+          and (not o.is_dialogue or wants_latest or 'change' = any (n.cues) or o.subject = n.subject)
+          and (p.closeness > 0.2 or o.embedding is null or n.embedding is null)
     )
-    select o.place, n.place, true, array[
-        coalesce(-(o.embedding <#> n.embedding), 0.6 * least(o.coverage, n.coverage)),
-        memdb._shared_opening(o.normalized, n.normalized),
-        (select count(*) from (select unnest(o.terms) intersect select unnest(n.terms)) x)::float / greatest(least(cardinality(o.terms), cardinality(n.terms)), 1),
-        ('change' = any (n.cues))::integer,
-        (('negation' = any (o.cues)) <> ('negation' = any (n.cues)))::integer,
-        coalesce(o.subject = any (n.terms) or 'first_person' = any (o.cues) or o.subject <> all (_terms), true)::integer,
-        least(greatest((260 - n.length) / 160::float, 0), 1),
-        (select coalesce(sum(_shares[p]), 0) from unnest(o.parts) p where p <> all (n.parts)),
-        (select coalesce(sum(_shares[p]), 0) from unnest(n.parts) p where p <> all (o.parts)),
-        coalesce(o.similarity, 0), coalesce(n.similarity, 0), o.coverage, n.coverage, ln(o.score + 1e-9), ln(n.score + 1e-9),
-        (o.is_dialogue or n.is_dialogue)::integer, (o.thread is not null or n.thread is not null)::integer, coalesce(o.thread = n.thread, false)::integer,
-        (o.normalized ~ '\d')::integer, (n.normalized ~ '\d')::integer, ('change' = any (o.cues))::integer, ('addition' = any (n.cues))::integer,
-        (o.terms collate "default" && memdb._plural_terms())::integer, coalesce(o.subject = n.subject, false)::integer,
-        ('first_person' = any (o.cues))::integer, ('first_person' = any (n.cues))::integer,
-        (memdb._tells_event(o.normalized) and memdb._tells_event(n.normalized))::integer, o.length, n.length, wants_latest::integer, o.id, n.id
-    ]::real[]
-    from read o join read n on (o.valid_from, o.id) < (n.valid_from, n.id)
-    where (o.leads or n.leads) and (o.key is null or n.key is null) and o.names = n.names and o.relations = n.relations
-      and coalesce(o.speaker = n.speaker, true) and ('tentative' <> all (n.cues) or 'tentative' = any (o.cues))
-      and coalesce(-(o.embedding <#> n.embedding), 1) > 0.15;
+    -- "The last time" asks for the newest of separate events, which are less alike than versions are.
+    select p.older, p.newer, 3 * wants_latest::integer + case
+        when p.in_chat then memdb._weighted_sum(p.signals, 'rivals', 'rank_in_chat') else memdb._weighted_sum(p.signals, 'rivals', 'rank')
+    end, p.outdates, p.in_chat, p.signals
+    from paired p;
 end
 $$;
 
@@ -56,10 +81,4 @@ create or replace function memdb._shared_opening(older text, newer text) returns
 language sql immutable as $$
     select (starts_with(newer, left(older, length(older) * 3 / 10))::integer + starts_with(newer, left(older, length(older) / 2))::integer
           + starts_with(newer, left(older, length(older) * 7 / 10))::integer) / 4::float
-$$;
-
--- "We flew to Rome", but not "The wedding is booked" or "It was founded".
-create or replace function memdb._tells_event(normalized text) returns boolean
-language sql immutable as $$
-    select memdb._has_past_verb(normalized) and not memdb._says(normalized, '{is,are,am,was,were,has,have}')
 $$;

@@ -4,6 +4,7 @@ language plpgsql immutable as $$
 declare
     _spaced constant text := memdb._spaced(left(normalized, 600));
     _words constant text[] := array_remove(string_to_array(_spaced, ' '), '');
+    _is_past constant boolean := memdb._has_past_verb(left(normalized, 600));
 begin
     return array_remove(array[
         case when strpos(normalized, '?') > 0 then 'asks' end,
@@ -20,13 +21,17 @@ begin
                 % отменил%,% отменен%,% повысил%,% поднял%,% снизил%,% увеличил%,% продал%,% уволил%,% удалил%,% закрыл%,
                 % отказал%,% устроил_с%,% устроился %,% отключил%}') then 'change' end,
         case when _words && '{not,never,don''t,doesn''t,isn''t,aren''t,can''t,не,нет}' then 'negation' end,
-        case when _words && '{if,would,might,maybe,wish,thinking,considering,someday,imagine,suppose,бы,если,может,возможно,
-            мечтаю,думаю,подумываю,представь,допустим}' then 'tentative' end,
+        case when _words && '{if,would,might,maybe,wish,thinking,considering,someday,imagine,suppose,i''d,we''d,dream,hope,hoping,
+            бы,если,может,возможно,
+            мечтаю,мечтает,думаю,думает,подумываю,представь,допустим}' then 'tentative' end,
         case when _words && '{also,too,another,second,additionally,тоже,также,еще,второй,вторая,вторую,второго}'
             or _spaced like '% as well %' then 'addition' end,
         case when _words && '{yesterday,today,tomorrow,last,next,ago,recently,week,weekend,month,year,years,monday,tuesday,
             wednesday,thursday,friday,saturday,sunday,вчера,сегодня,завтра,назад,недавно,неделе,неделю,выходных,месяце,месяц,
             году,года,лет}' then 'time' end,
+        case when _is_past then 'past' end,
+        -- "We flew to Rome", but not "The wedding is booked" or "It was founded".
+        case when _is_past and not _words && '{is,are,am,was,were,has,have}' then 'event' end,
         case when _words[1] in ('when', 'когда') or _spaced like any ('{% how long %,% как давно %}') then 'when' end
     ], null);
 end
@@ -55,7 +60,7 @@ language sql immutable as $$
     select memdb._term_array('wife husband partner girlfriend boyfriend sister brother mother father mum mom dad parents son daughter
         grandmother grandfather grandma grandpa aunt uncle cousin nephew niece friend neighbour neighbor colleague coworker
         жена муж сестра брат мама мать папа отец родители сын дочь дочка бабушка дедушка тетя дядя племянник племянница
-        подруга приятель сосед соседка коллега теща свекровь')
+        отца друг подруга приятель напарник сосед соседка коллега теща свекровь')
 $$;
 
 -- The terms of things that a person has many of at once, so that one more replaces none.
