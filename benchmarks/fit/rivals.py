@@ -30,7 +30,9 @@ def fit(sets: list[tuple[FittingSet, list[Pairs]]]) -> Floats:
         slope = -(stakes * sign * expit(-margin)) @ signals
         return stakes @ np.logaddexp(0, -margin) + shrinkage @ weights**2, slope + 2 * shrinkage * weights
 
-    found: Floats = minimize(objective, np.zeros(len(shrinkage)), jac=True, method="L-BFGS-B").x
+    # The sets are rich in look-alikes, but closeness, the second signal, must never count against a pair.
+    bounds = [(0 if n == 1 else None, None) for n in range(len(shrinkage))]
+    found: Floats = minimize(objective, np.zeros(len(shrinkage)), jac=True, method="L-BFGS-B", bounds=bounds).x
     return found
 
 

@@ -15,9 +15,8 @@ declare
 begin
     select count(*) filter (where p.role = 'name') as names,
            count(*) filter (where p.role = 'name' and p.channel = 'substring') as identifiers,
-           nullif(sum(_shares[p.ordinality]) filter (where p.cards > 0), 0) as known,
            coalesce(array_agg(p.pattern) && memdb._relation_terms(), false) as has_relation
-    into _asked from unnest(_parts) with ordinality p;
+    into _asked from unnest(_parts) p;
 
     return array(
         with held as materialized (
@@ -46,13 +45,11 @@ begin
                        and count(*) filter (where m.place <= 10) over (partition by m.coverage) >= 3 as only_frame
             from measured m
         ), theirs as materialized (
-            select o.place, o.meaning, h.* from measured o, unnest(o.parts, o.shares) h (part, share) where o.place <= 10 and o.meaning > 0
+            select o.place, o.meaning, h.* from measured o, unnest(o.parts, o.shares) h (part, share) where o.place <= 16 and o.meaning > 0
         ), weighed as materialized (
             select m.place, m.coverage, m.meaning, array[  -- in the order of memdb._signal_weights
                 m.meaning,
                 m.coverage,
-                coalesce(m.coverage / _asked.known, 0),
-                s.coverage,
                 (1 - a.differs) * m.lacks_name,
                 (m.identifiers > 0 and m.identifiers = _asked.identifiers and m.lacks_name = 0)::integer * m.coverage,
                 a.differs * coalesce(m.similarity, 0),
@@ -79,7 +76,7 @@ begin
             from framed m,
             lateral (select (m.similarity is not null and m.coverage = 0 and _is_cyrillic <> (m.normalized ~ '[а-я]'))::integer offset 0) a (differs),
             lateral (
-                select case when m.statement = 1 or coalesce(cardinality(m.parts), 0) < 2 then m.coverage
+                select case when m.passage = 0 or coalesce(cardinality(m.parts), 0) < 2 then m.coverage
                     else memdb._best_sentence_coverage(m.normalized, m.patterns, m.shares) end offset 0
             ) s (coverage)
         )

@@ -41,13 +41,10 @@ begin
                    (o.parts = n.parts)::integer * n.coverage,
                    s.change,
                    s.change * p.closeness,
-                   s.change * (o.parts && n.parts and not o.parts <@ n.parts)::integer,
                    greatest(o.similarity - n.similarity, 0),
                    ln(greatest(o.score, n.score) / hits[1].score),
                    1 - p.brevity,
                    (o.is_dialogue or n.is_dialogue)::integer,
-                   ('event' = any (n.cues) and 'event' <> all (o.cues) and not p.changes)::integer,
-                   ('first_person' = any (o.cues) and 'first_person' <> all (n.cues))::integer,
                    coalesce(n.subject <> all (o.terms) and (o.subject = any (_terms) or 'first_person' = any (o.cues)), false)::integer
                ]::real[] as signals
         from read o join read n on (o.valid_from, o.id) < (n.valid_from, n.id),
