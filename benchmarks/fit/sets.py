@@ -31,12 +31,14 @@ def for_rank(data: Path) -> list[FittingSet]:
         FittingSet("LoCoMo", "LoCoMo", locomo, weight=4, k=10),
         FittingSet("LoCoMo, no embedder", "LoCoMo", _thinned(locomo, 3), has_vectors=False, weight=0.3, k=10),
         FittingSet("Talk", "Talk", talk, weight=1.2, k=5),
-        FittingSet("Talk, changed facts", "Talk", _only_changes(talk), weight=0.6),
+        FittingSet("Talk, changed facts", "Talk", _only("changed", talk), weight=0.6),
         FittingSet("Written chats", "Written", chats, weight=1.2, k=5),
-        FittingSet("Written chats, changed facts", "Written", _only_changes(chats), weight=0.6),
+        FittingSet("Written chats, changed facts", "Written", _only("changed", chats), weight=0.6),
         FittingSet("Written replies", "Written", written.replies(), weight=0.35),
         FittingSet("Written notes", "Written", written.notes(), weight=0.5, any_version=True),
         FittingSet("Written notes in chats", "Written", written.notes_in_chats(), weight=0.25, any_version=True),
+        FittingSet("Written identifiers", "Written", _only("identifier", written.notes()), weight=0.3),
+        FittingSet("Written subjects", "Written", _only("own_words", written.notes()), weight=0.1),
         FittingSet("Personal facts", "Written", datasets.personal(), weight=0.2),
         FittingSet("BEAM", "BEAM", changes.beam(data), weight=0.5, k=3),
         FittingSet("RuBQ", "RuBQ", _thinned([datasets.rubq(data)], 2), weight=0.6, k=10),
@@ -106,7 +108,7 @@ def for_evidence(data: Path) -> list[FittingSet]:
             abstention.with_other_topics(data, written.chats()),
             floors=(0.86, 0.93),
         ),
-        FittingSet("Written notes", "Written", written.notes(), floors=(0.85, 0.2)),
+        FittingSet("Written notes", "Written", written.notes(), floors=(0.92, 0.1)),
     ]
 
 
@@ -116,5 +118,5 @@ def _thinned(corpora: list[Corpus], step: int) -> list[Corpus]:
     return [replace(each, questions=chance.sample(each.questions, len(each.questions) // step)) for each in corpora]
 
 
-def _only_changes(corpora: list[Corpus]) -> list[Corpus]:
-    return [replace(each, questions=[q for q in each.questions if q.category == "changed"]) for each in corpora]
+def _only(category: str, corpora: list[Corpus]) -> list[Corpus]:
+    return [replace(each, questions=[q for q in each.questions if q.category == category]) for each in corpora]

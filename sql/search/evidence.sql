@@ -41,8 +41,8 @@ begin
             ) h
         ), framed as materialized (
             select m.*, m.is_note * (1 - m.passage) as statement,
-                   m.coverage < 0.999 and cardinality(m.parts) >= 2 and _asked.names = 0
-                       and count(*) filter (where m.place <= 10) over (partition by m.coverage) >= 3 as only_frame
+                   m.is_note = 1 and m.coverage < 0.999 and cardinality(m.parts) >= 2 and _asked.names = 0
+                       and 3 <= (select count(distinct o.subject) from measured o where o.place <= 10 and o.coverage = m.coverage) as only_frame
             from measured m
         ), theirs as materialized (
             select o.place, o.meaning, h.* from measured o, unnest(o.parts, o.shares) h (part, share) where o.place <= 16 and o.meaning > 0
@@ -55,15 +55,13 @@ begin
                 a.differs * coalesce(m.similarity, 0),
                 a.differs * m.passage,
                 (1 - a.differs) * m.statement * m.lacks_name,
-                case when a.differs = 1 or m.statement = 0 or m.coverage >= 0.999 then 0 else m.statement * least(8 * coalesce((
+                case when a.differs = 1 or m.statement = 0 or f.is_subject or m.coverage >= 0.999 then 0 else m.statement * least(8 * coalesce((
                     select t.meaning * sum(greatest(t.share - coalesce(m.shares[array_position(m.parts, t.part)], 0), 0))
                     from theirs t group by t.place, t.meaning
                     order by 1 desc offset 1 limit 1  -- One such card may be chance; two show the scope's wording.
                 ), 0), 1) end,
                 m.statement * coalesce(m.only_frame, false)::integer,
-                m.statement * coalesce(m.subject = any (m.patterns) and exists (
-                    select from framed o where o.only_frame and o.is_note = 1 and m.subject <> all (o.patterns)
-                ) and not m.only_frame, false)::integer,
+                m.statement * f.is_subject::integer,
                 m.passage,
                 m.passage * m.meaning,
                 m.passage * m.coverage,
@@ -75,6 +73,10 @@ begin
             ]::real[] as signals
             from framed m,
             lateral (select (m.similarity is not null and m.coverage = 0 and _is_cyrillic <> (m.normalized ~ '[а-я]'))::integer offset 0) a (differs),
+            lateral (
+                select coalesce(m.subject = any (m.patterns) and m.only_frame is not true
+                    and exists (select from framed o where o.only_frame and m.subject <> all (o.patterns)), false) offset 0
+            ) f (is_subject),
             lateral (
                 select case when m.passage = 0 or coalesce(cardinality(m.parts), 0) < 2 then m.coverage
                     else memdb._best_sentence_coverage(m.normalized, m.patterns, m.shares) end offset 0

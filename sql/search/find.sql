@@ -48,8 +48,8 @@ begin
         select from unnest(candidates) c where c.channel = 'text'
         having count(*) >= depth and count(distinct c.score) < 5
     ) and 5 > (
-        select count(distinct t.wording) from unnest(candidates) c,
-        lateral (select t.wording from memdb.texts t where t.scope = visibility.scope and t.card_id = c.card_id limit 1) t
+        select count(distinct t.normalized) from unnest(candidates) c,
+        lateral (select t.normalized from memdb.texts t where t.scope = visibility.scope and t.card_id = c.card_id limit 1) t
         where c.channel = 'text'
     );
 end

@@ -7,7 +7,6 @@ language plpgsql stable as $$
 declare
     _terms constant text[] := array(select unnest(p.pattern || p.variants) from unnest(question.parts) p where p.channel = 'text');
     _all_words constant double precision := (select nullif(sum(p.weight), 0) from unnest(question.parts) p where p.channel = 'text');
-    -- A card that holds the identifier asked for has to beat the favourite of both other channels.
     _needles constant double precision := (
         select max(case when p.role = 'hint' then 0.15 else 1::float end) from unnest(question.parts) p where p.channel = 'substring');
     _asks_when constant boolean := 'when' = any (question.cues);
@@ -74,6 +73,7 @@ begin
                    case when question.unit is null then 0 else m.chat_share end as chat_share,
                    array[  -- in the order of memdb._signal_weights
                        coalesce(m.fused, 0),
+                       coalesce(m.substring_rank = 1 and _needles = 1, false)::integer,
                        m.words,
                        m.meaning,
                        coalesce(least(m.bm25 / _all_words, 1), 0),

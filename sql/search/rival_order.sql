@@ -1,7 +1,8 @@
 -- Puts each hit before its rivals that are further from the time asked about, and marks what is outdated.
 -- Scores stay with the places.
 create or replace function memdb._with_rivals(
-    visibility memdb._visibility, question memdb._question, hits memdb.hit[], matches memdb._match[], wanted text
+    visibility memdb._visibility, question memdb._question, hits memdb.hit[], matches memdb._match[], wanted text,
+    prefers_valence boolean
 ) returns memdb.hit[]
 language plpgsql stable as $$
 declare
@@ -13,7 +14,9 @@ declare
 begin
     for _pair in
         with pairs as materialized (
-            select * from memdb._rivals(visibility, question, hits, matches, wanted is not distinct from 'latest') r where r.odds > 0
+            select * from memdb._rivals(visibility, question, hits, matches, wanted is not distinct from 'latest') r
+            -- Ways that were tried are chosen by how they turned out, if the caller asks for that.
+            where r.odds > 0 and (prefers_valence and hits[r.older].valence > hits[r.newer].valence) is not true
         ), preferred as materialized (
             select h.ordinality as place, row_number() over (order by
                 case when wanted = 'previous' then h.ordinality not in (select p.older from pairs p) end,

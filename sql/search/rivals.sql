@@ -8,6 +8,9 @@ declare
     _parts constant memdb._query_part[] := question.parts;
     _shares constant double precision[] := question.shares;
     _terms constant text[] := array(select p.pattern from unnest(_parts) p);
+    -- Keywords, or "what about the garden?", ask for many facts, and not for one.
+    _is_specific constant boolean := memdb._tense(memdb._normalize(question.text)) is not null
+        and not memdb._says(memdb._normalize(question.text), '{about,про,расскажи,там с}');
 begin
     return query
     with read as materialized (
@@ -30,7 +33,7 @@ begin
         where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and t.speaker is distinct from 'assistant'
     ), paired as materialized (
         select o.place as older, n.place as newer, o.is_turn or n.is_turn as in_chat,
-               o.normalized <> n.normalized and not wants_latest and (p.changes or not (
+               not wants_latest and (p.changes or not (
                    'addition' = any (n.cues) or o.terms collate "default" && memdb._plural_terms()
                    or 'event' = any (o.cues) and 'event' = any (n.cues)
                )) as outdates,
@@ -38,7 +41,8 @@ begin
                    1,
                    p.closeness,
                    memdb._shared_opening(o.normalized, n.normalized),
-                   (o.parts = n.parts)::integer * n.coverage,
+                   (o.parts = n.parts and _is_specific and n.parts <> n.names)::integer * n.coverage,
+                   (o.parts = n.parts)::integer * least((cardinality(n.parts) - cardinality(n.names))::float / greatest(cardinality(o.terms), 1), 1),
                    s.change,
                    s.change * p.closeness,
                    greatest(o.similarity - n.similarity, 0),
@@ -63,6 +67,10 @@ begin
           and o.names = n.names and o.relations = n.relations and coalesce(o.speaker = n.speaker, true)
           and ('tentative' <> all (n.cues) or 'tentative' = any (o.cues))
           and (not o.is_dialogue or wants_latest or 'change' = any (n.cues) or o.subject = n.subject)
+          and (o.normalized <> n.normalized or wants_latest)
+          -- "The mail service" and "the login service" share only the frame of a question about a third.
+          and (p.changes or n.coverage > 0.999 or o.parts <> n.parts or cardinality(n.parts) < 2
+               or o.subject = any (n.terms) or n.subject = any (o.terms))
           and (p.closeness > 0.2 or o.embedding is null or n.embedding is null)
     )
     -- "The last time" asks for the newest of separate events, which are less alike than versions are.

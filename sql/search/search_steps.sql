@@ -27,10 +27,8 @@ begin
     _question.text := query;
     _question.unit := unit;
     _question.sentence_similarities := asked.sentence_similarities;
-    if query is not null then
-        _normalized := memdb._normalize(query);
-        _question.cues := memdb._cues(_normalized);
-    end if;
+    _normalized := memdb._normalize(query);
+    _question.cues := case when query is null then '{}' else memdb._cues(_normalized) end;
     if query is not null and asked.read_time is not false then
         period := memdb._period_for(visibility, query, _present, asked.as_of);
         if period.phrase is not null then
@@ -87,7 +85,7 @@ begin
     if all_candidates then
         rivals := (select jsonb_agg(r) from memdb._rivals(visibility, _question, hits, _matches, _version is not distinct from 'latest') r);
     elsif _is_fused then
-        hits := memdb._with_rivals(visibility, _question, hits, _matches, _version);
+        hits := memdb._with_rivals(visibility, _question, hits, _matches, _version, asked.prefer_valence > 0);
     end if;
     if _version = 'previous' then
         hits := memdb._with_previous_versions(visibility, hits);

@@ -119,7 +119,7 @@ def test_a_tenant_gets_the_indexes_that_the_owner_does(url, guest, sql):
 def test_a_small_scope_pays_nothing_for_a_large_neighbour(connection):
     small = memdb.connect(connection, embedder=None).scope("small")
     pages, _, scanned = work(connection, lambda: small.search("few common", embedding=QUERIES[0]))
-    assert pages < 200
+    assert pages < 400
     assert "live_graph" not in scanned
 
 

@@ -119,7 +119,7 @@ def test_cards_of_the_named_time_rank_first(mem, channel):
     mem.remember_many({"text": "went hiking", "valid_from": f"2023-{month:02}-10"} for month in range(1, 13))
     result = mem.recall("went hiking in May 2023", channels=[channel], k=3, threshold=0)
     assert result.hits[0].valid_from.month == 5
-    assert [hit.valid_from.month for hit in result.in_time_order()] == [5, 11, 12]
+    assert [hit.valid_from.month for hit in result.in_time_order()] == [3, 4, 5]
 
 
 def test_a_window_keeps_a_hit_from_the_past(titles):
