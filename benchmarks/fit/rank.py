@@ -9,6 +9,7 @@ from scipy.special import expit
 from benchmarks.fit.sets import FittingSet
 from benchmarks.fit.signals import Cards, Floats
 
+SOFTNESS = (3, 1)  # soft at first, so that a right card that is far behind still has a slope
 SHRINKAGE = 1e-5  # toward zero, and twice that of the weights in a chat toward the others
 
 
@@ -31,11 +32,11 @@ class _Pairs:
         self.weight = np.array([weight for _, _, weight in groups]) * chosen.weight / len(questions)
         self.leeway = max(chosen.k / 2, 1) if chosen.k > 5 else 1 + chosen.k / 10
 
-    def loss(self, weights: Floats) -> tuple[float, Floats]:
+    def loss(self, weights: Floats, softness: float) -> tuple[float, Floats]:
         merit = self.base + self.signals @ weights.astype(np.float32)
-        ahead = expit(merit[self.wrong] - merit[self.right])
+        ahead = expit((merit[self.wrong] - merit[self.right]) / softness)
         count = np.bincount(self.group, ahead)
-        slope = (self.weight / (self.leeway + count))[self.group] * ahead * (1 - ahead)
+        slope = (self.weight / (self.leeway + count))[self.group] * ahead * (1 - ahead) / softness
         by_card = np.bincount(self.wrong, slope, len(merit)) - np.bincount(self.right, slope, len(merit))
         return float(self.weight @ np.log1p(count / self.leeway)), by_card.astype(np.float32) @ self.signals
 
@@ -46,12 +47,14 @@ def fit(sets: list[tuple[FittingSet, list[Cards]]]) -> Floats:
     total, size = sum(chosen.weight for chosen, _ in sets), pairs[0].signals.shape[1]
     shrinkage = np.repeat([SHRINKAGE, 2 * SHRINKAGE], size // 2)
 
-    def objective(weights: Floats) -> tuple[float, Floats]:
-        losses, slopes = zip(*(each.loss(weights) for each in pairs), strict=True)
+    def objective(weights: Floats, softness: float) -> tuple[float, Floats]:
+        losses, slopes = zip(*(each.loss(weights, softness) for each in pairs), strict=True)
         return sum(losses) / total + shrinkage @ weights**2, sum(slopes) / total + 2 * shrinkage * weights
 
-    found: Floats = minimize(objective, np.zeros(size), jac=True, method="L-BFGS-B", options={"maxiter": 120}).x
-    return found
+    weights = np.zeros(size)
+    for softness in SOFTNESS:
+        weights = minimize(objective, weights, (softness,), "L-BFGS-B", jac=True, options={"maxiter": 120}).x
+    return weights
 
 
 def recall(chosen: FittingSet, questions: list[Cards], weights: Floats) -> float:

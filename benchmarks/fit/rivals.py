@@ -10,7 +10,7 @@ from benchmarks.fit.sets import FittingSet
 from benchmarks.fit.signals import Floats, Pairs
 
 SHRINKAGE = 2e-5  # toward zero, and twice that of the weights in a chat toward the others
-MISSED_RIVAL = 2.5  # what it costs, against a right hit that is wrongly put back
+MISSED_RIVAL = 2  # what it costs, against a right hit that is wrongly put back
 
 
 def fit(sets: list[tuple[FittingSet, list[Pairs]]]) -> Floats:
@@ -63,7 +63,7 @@ def _stakes(pairs: Pairs) -> Floats:
     by_label = np.select(
         [are_rivals & (older | newer), are_rivals, older & newer, older, pairs.is_stale[pairs.older]],
         [MISSED_RIVAL, 0.3 * MISSED_RIVAL, 0, 1, 0.3],
-        0.03,
+        0.08,
     )
     stakes: Floats = by_label * np.select([pairs.older == 0, pairs.older < pairs.newer], [3, 1], 0.6)
     return stakes

@@ -38,7 +38,7 @@ def for_rank(data: Path) -> list[FittingSet]:
         FittingSet("Written notes", "Written", written.notes(), weight=0.5, any_version=True),
         FittingSet("Written notes in chats", "Written", written.notes_in_chats(), weight=0.25, any_version=True),
         FittingSet("Written identifiers", "Written", _only("identifier", written.notes()), weight=0.3),
-        FittingSet("Written subjects", "Written", _only("own_words", written.notes()), weight=0.1),
+        FittingSet("Written subjects", "Written", _only("own_words", written.notes()), weight=0.3),
         FittingSet("Personal facts", "Written", datasets.personal(), weight=0.2),
         FittingSet("BEAM", "BEAM", changes.beam(data), weight=0.5, k=3),
         FittingSet("RuBQ", "RuBQ", _thinned([datasets.rubq(data)], 2), weight=0.6, k=10),

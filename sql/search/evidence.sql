@@ -41,8 +41,13 @@ begin
             ) h
         ), framed as materialized (
             select m.*, m.is_note * (1 - m.passage) as statement,
-                   m.is_note = 1 and m.coverage < 0.999 and cardinality(m.parts) >= 2 and _asked.names = 0
-                       and 3 <= (select count(distinct o.subject) from measured o where o.place <= 10 and o.coverage = m.coverage) as only_frame
+                   m.is_note = 1 and m.coverage < 0.999 and cardinality(m.parts) >= 2 and _asked.names = 0 and (
+                       -- Cards with one subject may be versions of the answer, unless another card opens with the missing word.
+                       select count(distinct o.subject) filter (where o.coverage = m.coverage) >= 3
+                           or count(*) filter (where o.coverage = m.coverage) >= 3
+                              and bool_or(o.subject = any (o.patterns) and o.subject <> all (m.patterns))
+                       from measured o where o.place <= 10
+                   ) as only_frame
             from measured m
         ), theirs as materialized (
             select o.place, o.meaning, h.* from measured o, unnest(o.parts, o.shares) h (part, share) where o.place <= 16 and o.meaning > 0

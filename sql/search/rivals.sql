@@ -8,9 +8,7 @@ declare
     _parts constant memdb._query_part[] := question.parts;
     _shares constant double precision[] := question.shares;
     _terms constant text[] := array(select p.pattern from unnest(_parts) p);
-    -- Keywords, or "what about the garden?", ask for many facts, and not for one.
-    _is_specific constant boolean := memdb._tense(memdb._normalize(question.text)) is not null
-        and not memdb._says(memdb._normalize(question.text), '{about,про,расскажи,там с}');
+    _is_broad constant boolean := memdb._is_broad(question);
 begin
     return query
     with read as materialized (
@@ -41,8 +39,8 @@ begin
                    1,
                    p.closeness,
                    memdb._shared_opening(o.normalized, n.normalized),
-                   (o.parts = n.parts and _is_specific and n.parts <> n.names)::integer * n.coverage,
-                   (o.parts = n.parts)::integer * least((cardinality(n.parts) - cardinality(n.names))::float / greatest(cardinality(o.terms), 1), 1),
+                   (o.parts = n.parts and not _is_broad)::integer * n.coverage,
+                   _is_broad::integer * (1 - s.change),
                    s.change,
                    s.change * p.closeness,
                    greatest(o.similarity - n.similarity, 0),
@@ -86,4 +84,17 @@ create or replace function memdb._shared_opening(older text, newer text) returns
 language sql immutable as $$
     select (starts_with(newer, left(older, length(older) * 3 / 10))::integer + starts_with(newer, left(older, length(older) / 2))::integer
           + starts_with(newer, left(older, length(older) * 7 / 10))::integer) / 4::float
+$$;
+
+-- A keyword or two, "what about the garden?" and "who is Noor?" ask for many facts, and not for one.
+create or replace function memdb._is_broad(question memdb._question) returns boolean
+language plpgsql immutable as $$
+declare
+    _normalized constant text := memdb._normalize(question.text);
+    _words constant integer := cardinality(memdb._word_list(_normalized));
+begin
+    return _words <= 3 and memdb._tense(_normalized) is null
+        or _words <= 8 and memdb._says(_normalized, '{about,anything on,про,расскажи,там с}')
+        or _words <= 4 and _normalized similar to '(who is|кто так(ой|ая)) %' and not memdb._says(_normalized, '{the,my,our,on}');
+end
 $$;

@@ -31,34 +31,34 @@ language sql immutable as $$
     ('candidate', 'recency',                   0.6,    7.4,  0.000),  -- of a turn among the candidates, for a question about the present
     ('candidate', 'turn_in_period',            7.8,    7.8,  0.000),  -- a turn from the time that the question names
     ('candidate', 'in_short_period',           5.3,    6.0,  0.000),  -- words and meaning, of a card from that time; less for a longer one
-    ('hit', 'similarity',                      4.3,    8.1,  1.000),  -- cosine to the question; without one, coverage stands in
-    ('hit', 'coverage',                        2.3,    1.7,  0.700),  -- the share of the question's words that it holds
-    ('hit', 'lacks_name',                     -0.4,   -1.6, -0.416),  -- a name in the question is not in it
-    ('hit', 'has_identifiers',                 0.6,    0.6,  0.360),  -- coverage, if it has every identifier asked for
-    ('hit', 'other_alphabet',                  1.6,    1.6,  0.381),  -- similarity, where missing words say nothing
-    ('hit', 'passage_in_other_alphabet',      -0.7,   -0.7,  0.242),  -- the same, for a passage
-    ('hit', 'statement_lacks_name',           -4.2,   -4.4, -0.254),  -- a short card about someone else
-    ('hit', 'statement_lacks_words',           3.8,    3.3, -0.877),  -- words that other likely cards have
-    ('hit', 'statement_only_frame',           -0.3,   -0.2, -0.558),  -- it shares only the question's frame, as several others do
-    ('hit', 'statement_is_subject',            0.8,    0.8,  0.204),  -- it opens with the word that those others lack
-    ('hit', 'passage',                        -4.9,   -4.9, -0.453),  -- from 0 for one statement to 1 for several
-    ('hit', 'passage_similarity',             -0.8,   -0.8,  0.563),  -- similarity, in a passage
-    ('hit', 'passage_coverage',                0.4,    0.4, -0.289),  -- coverage, in a passage
-    ('hit', 'passage_best_sentence',           0.8,    0.8,  0.689),  -- coverage within one of its sentences
-    ('hit', 'about_user',                     -0.5,   -1.2,  0.394),  -- both speak in the first person
-    ('hit', 'user_turn',                       2.9,    4.7,  0.085),  -- the user's turn, for a question that names nobody
-    ('hit', 'other_person',                   -1.5,   -1.6, -0.040),  -- it is about a relative or friend, and the question is not; or the reverse
-    ('hit', 'constant',                        0.0,    0.0,  0.012),  -- so that 0.7 is the threshold
-    ('rivals', 'constant',                     1.0,   -1.9,  0.000),  -- so that 0 is even odds
-    ('rivals', 'closeness',                    0.0,    2.2,  0.000),  -- the cosine between the two
-    ('rivals', 'shared_opening',               2.5,    3.2,  0.000),  -- the newer begins as the older does
-    ('rivals', 'same_words',                   1.8,    1.5,  0.000),  -- coverage, if both hold the same words of a question that asks for one fact
-    ('rivals', 'share_asked',                 -0.1,    0.2,  0.000),  -- if both do, their share of the older one's words
-    ('rivals', 'change',                       2.6,   -0.2,  0.000),  -- the newer says "now" or "moved", or denies the older
-    ('rivals', 'change_closeness',             1.5,    2.3,  0.000),  -- closeness, if it does
-    ('rivals', 'similarity_lost',             -8.2,   -5.2,  0.000),  -- how much further the newer is from the question
-    ('rivals', 'standing',                     1.9,    1.7,  0.000),  -- the better one's score, against the best hit's
-    ('rivals', 'length',                      -0.7,   -0.9,  0.000),  -- of the newer, from 100 to 260 characters
-    ('rivals', 'dialogue',                    -2.3,   -3.5,  0.000),  -- a turn by someone other than the user
-    ('rivals', 'other_subject',               -1.5,    0.2,  0.000)   -- the newer opens with a word that the older lacks
+    ('hit', 'similarity',                      1.9,    6.2,  1.000),  -- cosine to the question; without one, coverage stands in
+    ('hit', 'coverage',                        2.3,    1.6,  0.700),  -- the share of the question's words that it holds
+    ('hit', 'lacks_name',                     -0.5,   -1.6, -0.417),  -- a name in the question is not in it
+    ('hit', 'has_identifiers',                 1.1,    1.1,  0.355),  -- coverage, if it has every identifier asked for
+    ('hit', 'other_alphabet',                  2.2,    2.2,  0.379),  -- similarity, where missing words say nothing
+    ('hit', 'passage_in_other_alphabet',      -0.6,   -0.6,  0.239),  -- the same, for a passage
+    ('hit', 'statement_lacks_name',           -2.0,   -2.1, -0.252),  -- a short card about someone else
+    ('hit', 'statement_lacks_words',          -0.8,   -0.6, -0.873),  -- words that other likely cards have
+    ('hit', 'statement_only_frame',          -10.6,  -10.5, -0.556),  -- it shares only the question's frame, as several others do
+    ('hit', 'statement_is_subject',            9.7,    9.7,  0.204),  -- it opens with the word that those others lack
+    ('hit', 'passage',                        -6.3,   -6.3, -0.451),  -- from 0 for one statement to 1 for several
+    ('hit', 'passage_similarity',             -0.5,   -0.5,  0.567),  -- similarity, in a passage
+    ('hit', 'passage_coverage',                0.1,    0.1, -0.286),  -- coverage, in a passage
+    ('hit', 'passage_best_sentence',           0.6,    0.6,  0.680),  -- coverage within one of its sentences
+    ('hit', 'about_user',                     -0.7,   -1.2,  0.394),  -- both speak in the first person
+    ('hit', 'user_turn',                       2.8,    4.3,  0.083),  -- the user's turn, for a question that names nobody
+    ('hit', 'other_person',                   -1.4,   -1.4, -0.040),  -- it is about a relative or friend, and the question is not; or the reverse
+    ('hit', 'constant',                       -0.0,   -0.0,  0.012),  -- so that 0.7 is the threshold
+    ('rivals', 'constant',                    -1.6,   -2.6,  0.000),  -- so that 0 is even odds
+    ('rivals', 'closeness',                    0.0,    2.5,  0.000),  -- the cosine between the two
+    ('rivals', 'shared_opening',               3.1,    3.7,  0.000),  -- the newer begins as the older does
+    ('rivals', 'same_words',                   4.1,    1.7,  0.000),  -- coverage, if both hold the same words of a question that asks for one fact
+    ('rivals', 'broad',                       -0.5,   -0.7,  0.000),  -- the question asks for many, and the newer tells of no change
+    ('rivals', 'change',                       3.0,   -0.1,  0.000),  -- the newer says "now" or "moved", or denies the older
+    ('rivals', 'change_closeness',             1.6,    2.2,  0.000),  -- closeness, if it does
+    ('rivals', 'similarity_lost',             -4.3,   -3.9,  0.000),  -- how much further the newer is from the question
+    ('rivals', 'standing',                     2.2,    1.9,  0.000),  -- the better one's score, against the best hit's
+    ('rivals', 'length',                      -0.6,   -0.9,  0.000),  -- of the newer, from 100 to 260 characters
+    ('rivals', 'dialogue',                    -2.2,   -3.3,  0.000),  -- a turn by someone other than the user
+    ('rivals', 'other_subject',               -0.5,    0.2,  0.000)   -- the newer opens with a word that the older lacks
 $$;

@@ -40,7 +40,7 @@ begin
         _insight := array_position(_card_ids, statuses[_source].insight_id);
         if hits[_insight].evidence >= hits[_source].evidence - 0.25 then
             hits[_insight].score := greatest(hits[_insight].score, hits[_source].score);
-            hits[_source].score := 0.2 * hits[_source].score;
+            hits[_source].score := 0.05 * hits[_source].score;
         end if;
     end loop;
     return array(select h from unnest(hits) h order by h.score desc, h.id desc);
