@@ -26,7 +26,7 @@ def write(url: str, stage: str, columns: dict[int, Floats]) -> None:
     numbers = table()
     for n, name in enumerate(name for name in numbers if name[0] == stage):
         for column, weights in columns.items():
-            numbers[name][column] = float(weights[n]) + 0.0
+            numbers[name][column] = round(float(weights[n]), 3 if column == 2 else 1) + 0.0
 
     def aligned(row: re.Match[str]) -> str:
         for_rank, in_chat, for_evidence = numbers[row["stage"], row["signal"]]

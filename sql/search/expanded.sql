@@ -13,3 +13,19 @@ begin
     )::vector)::halfvec;
 end
 $$;
+
+-- Evidence is for the query as it was asked, whichever vector found the cards.
+create or replace function memdb._with_similarity_to(visibility memdb._visibility, unit halfvec, shortlist memdb._ranked[])
+returns memdb._ranked[]
+language plpgsql stable as $$
+begin
+    for _n in 1 .. cardinality(shortlist) loop
+        shortlist[_n].similarity := (
+            select -(v.embedding <#> unit) from memdb.vectors v
+            where v.scope = visibility.scope and v.card_id = shortlist[_n].card_id and v.known_from <= visibility.max_event_id
+        );
+        shortlist[_n].evidence := coalesce(shortlist[_n].similarity, 0);
+    end loop;
+    return shortlist;
+end
+$$;

@@ -60,6 +60,9 @@ begin
             case when not all_candidates then _wanted end)
         else memdb._in_channel_order(visibility, _question, _found.candidates, _wanted) end;
     shortlist := candidates[:_wanted];
+    if asked.expand > 0 then
+        shortlist := memdb._with_similarity_to(visibility, unit, shortlist);
+    end if;
     if query is not null then
         _matches := _found.needle_matches
             || memdb._term_matches(visibility, _question.parts, array(select r.card_id from unnest(shortlist) r));

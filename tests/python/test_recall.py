@@ -127,7 +127,8 @@ def test_a_reranker_is_fused_with_the_first_ranking(plain):
         def scores(self, query, texts):
             return [{"wombat b c": 2, "wombat b": 1}.get(text, 0) for text in texts]
 
-    cards = plain.remember_many({"text": text} for text in ["wombat", "wombat b", "wombat b c", "wombat b c d"])
+    notes = ["wombat", "wombat b", "wombat b c", "wombat b c d"]
+    cards = plain.remember_many({"text": text, "key": "k" * len(text)} for text in notes)
     assert ids(plain.search("wombat", k=3, rerank=LikesThird())) == [cards[n].id for n in (0, 2, 1)]
 
 

@@ -68,7 +68,7 @@ def test_of_equal_answers_the_stronger_comes_first(mem):
     mem.reinforce([old] * 3, at=day(401))
     assert ids(mem.search("standup time", as_of=day(401))) == [old.id, fresh.id]
 
-    mem.reinforce([fresh] * 2, at=day(401))
+    mem.reinforce([fresh] * 4, at=day(401))
     assert ids(mem.search("standup time", as_of=day(401))) == [fresh.id, old.id]
     mem.configure(decay=False)
     assert ids(mem.search("standup time", as_of=day(401))) == [old.id, fresh.id]
