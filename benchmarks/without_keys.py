@@ -10,6 +10,7 @@ import numpy as np
 import memdb
 from benchmarks import changes, datasets, harness, written
 from benchmarks.datasets import AboutAChange, Corpus, Stored
+from memdb.embedders import DEFAULT_MODEL
 from memdb.evaluation import Question
 
 SETS: dict[str, Callable[[Path], list[Corpus]]] = {
@@ -62,7 +63,7 @@ def rows(db: memdb.Database, embedder: memdb.Embedder, name: str, stored: list[S
 def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("sets", nargs="*", help=f"default: all of {', '.join(SETS)}")
-    parser.add_argument("--model", default=harness.DEFAULT_MODEL, help="a local embedder that needs no prefixes")
+    parser.add_argument("--model", default=DEFAULT_MODEL, help="a local embedder that needs no prefixes")
     arguments = parser.parse_args()
     if unknown := set(arguments.sets) - SETS.keys():
         parser.error(f"no such set: {', '.join(unknown)}")

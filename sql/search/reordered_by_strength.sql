@@ -12,7 +12,7 @@ declare
 begin
     for _n in 1 .. least(cardinality(hits), case when prefer_valence = 0 then 10 end) loop
         _mover := hits[_n];
-        _worth := _mover.score ^ 0.4 * (1 + 0.9 * prefer_valence * _mover.valence);
+        _worth := _mover.score * (1 + 0.9 * prefer_valence * _mover.valence) ^ 2.5;
         if decays then
             _worth := _worth * _mover.strength ^ 0.3;
         end if;

@@ -31,6 +31,7 @@ begin
         where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and t.speaker is distinct from 'assistant'
     ), paired as materialized (
         select o.place as older, n.place as newer, o.is_turn or n.is_turn as in_chat,
+               wants_latest and o.parts <@ n.parts as is_later_time,
                not wants_latest and (p.changes or not (
                    'addition' = any (n.cues) or o.terms collate "default" && memdb._plural_terms()
                    or 'event' = any (o.cues) and 'event' = any (n.cues)
@@ -59,7 +60,8 @@ begin
         ) p (closeness, changes, brevity),
         lateral (
             select p.brevity * coalesce(
-                p.changes and (o.subject = any (n.terms) or 'first_person' = any (o.cues) or o.subject <> all (_terms)), false)::integer
+                p.changes and (o.subject = any (n.terms) or 'first_person' = any (o.cues) or o.subject <> all (_terms) or n.names <> '{}'),
+                false)::integer
         ) s (change)
         where greatest(o.score, n.score) >= 0.25 * hits[1].score and (o.key is null or n.key is null)
           and o.names = n.names and o.relations = n.relations and coalesce(o.speaker = n.speaker, true)
@@ -72,7 +74,7 @@ begin
           and (p.closeness > 0.2 or o.embedding is null or n.embedding is null)
     )
     -- "The last time" asks for the newest of separate events, which are less alike than versions are.
-    select p.older, p.newer, 3 * wants_latest::integer + case
+    select p.older, p.newer, 3 * p.is_later_time::integer + case
         when p.in_chat then memdb._weighted_sum(p.signals, 'rivals', 'rank_in_chat') else memdb._weighted_sum(p.signals, 'rivals', 'rank')
     end, p.outdates, p.in_chat, p.signals
     from paired p;

@@ -1,4 +1,4 @@
--- The steps of a search, in order. The candidates and the shortlist are returned for benchmarks.fit.
+-- The steps of a search, in order. The candidates, the shortlist and the rivals are returned for benchmarks.fit.
 create or replace function memdb._search_steps(
     visibility memdb._visibility, query text, unit halfvec, asked memdb._search_options, all_candidates boolean default false,
     out hits memdb.hit[], out period memdb.period, out candidates memdb._ranked[], out shortlist memdb._ranked[],
@@ -80,14 +80,15 @@ begin
         hits := memdb._with_tending(visibility, hits, _settings, _decays);
     end if;
     _decays := _decays and (_settings -> 'decay')::boolean;
+    if all_candidates then
+        rivals := (select jsonb_agg(r) from memdb._rivals(visibility, _question, hits, _matches, _version is not distinct from 'latest') r);
+    end if;
     if _decays or asked.prefer_valence > 0 then
         hits := memdb._reordered_by_strength(hits, _decays, coalesce(asked.prefer_valence, 0));
     end if;
 
     -- After strength, so that being looked up often never lifts a hit over its newer rival.
-    if all_candidates then
-        rivals := (select jsonb_agg(r) from memdb._rivals(visibility, _question, hits, _matches, _version is not distinct from 'latest') r);
-    elsif _is_fused then
+    if _is_fused then
         hits := memdb._with_rivals(visibility, _question, hits, _matches, _version, asked.prefer_valence > 0);
     end if;
     if _version = 'previous' then

@@ -49,16 +49,16 @@ language sql immutable as $$
     ('hit', 'user_turn',                       2.9,    4.6,  0.083),  -- the user's turn, for a question that names nobody
     ('hit', 'other_person',                   -1.3,   -1.4, -0.040),  -- it is about a relative or friend, and the question is not; or the reverse
     ('hit', 'constant',                        0.0,    0.0,  0.012),  -- so that 0.7 is the threshold
-    ('rivals', 'constant',                    -1.6,   -2.6,  0.000),  -- so that 0 is even odds
-    ('rivals', 'closeness',                    0.0,    2.5,  0.000),  -- the cosine between the two
-    ('rivals', 'shared_opening',               3.1,    3.7,  0.000),  -- the newer begins as the older does
-    ('rivals', 'same_words',                   4.1,    1.7,  0.000),  -- coverage, if both hold the same words of a question that asks for one fact
-    ('rivals', 'broad',                       -0.5,   -0.7,  0.000),  -- the question asks for many, and the newer tells of no change
-    ('rivals', 'change',                       3.0,   -0.1,  0.000),  -- the newer says "now" or "moved", or denies the older
-    ('rivals', 'change_closeness',             1.6,    2.2,  0.000),  -- closeness, if it does
-    ('rivals', 'similarity_lost',             -4.3,   -3.9,  0.000),  -- how much further the newer is from the question
-    ('rivals', 'standing',                     2.2,    1.9,  0.000),  -- the better one's score, against the best hit's
-    ('rivals', 'length',                      -0.6,   -0.9,  0.000),  -- of the newer, from 100 to 260 characters
-    ('rivals', 'dialogue',                    -2.2,   -3.3,  0.000),  -- a turn by someone other than the user
-    ('rivals', 'other_subject',               -0.5,    0.2,  0.000)   -- the newer opens with a word that the older lacks
+    ('rivals', 'constant',                    -1.7,   -2.8,  0.000),  -- so that 0 is even odds
+    ('rivals', 'closeness',                    0.0,    2.8,  0.000),  -- the cosine between the two
+    ('rivals', 'shared_opening',               3.2,    3.7,  0.000),  -- the newer begins as the older does
+    ('rivals', 'same_words',                   4.1,    1.8,  0.000),  -- coverage, if both hold the same words of a question that asks for one fact
+    ('rivals', 'broad',                       -0.4,   -0.7,  0.000),  -- the question asks for many, and the newer tells of no change
+    ('rivals', 'change',                       2.9,   -0.4,  0.000),  -- the newer says "now" or "moved", or denies the older
+    ('rivals', 'change_closeness',             1.6,    2.7,  0.000),  -- closeness, if it does
+    ('rivals', 'similarity_lost',             -3.9,   -3.9,  0.000),  -- how much further the newer is from the question
+    ('rivals', 'standing',                     2.1,    1.8,  0.000),  -- the better one's score, against the best hit's
+    ('rivals', 'length',                      -0.7,   -1.0,  0.000),  -- of the newer, from 100 to 260 characters
+    ('rivals', 'dialogue',                    -2.1,   -3.3,  0.000),  -- a turn by someone other than the user
+    ('rivals', 'other_subject',               -0.4,    0.3,  0.000)   -- the newer opens with a word that the older lacks
 $$;
