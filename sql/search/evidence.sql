@@ -30,7 +30,7 @@ begin
                    case when t.thread is not null or t.length <= 80 or question.sentence_similarities ? r.card_id::text
                         or (memdb._card(visibility.scope, r.card_id)).kind = 'insight'
                        then 0 else least((t.length - 80) / 120::float, 1) end as passage,
-                   (t.thread is null and t.length < 1200)::integer as is_note
+                   (t.thread is null and t.length <= 2000)::integer as is_note
             from unnest(shortlist) with ordinality r,
             lateral (select * from memdb.texts t where t.scope = visibility.scope and t.card_id = r.card_id limit 1) t,
             lateral (

@@ -6,7 +6,7 @@ from memdb.client import embedding
 from memdb.models.embedders.protocol import Embedder
 from memdb.results import Hit
 
-LONG_TEXT = 1200
+LONG_TEXT = 2000
 CARDS = 3
 SENTENCES = 4  # of each card
 
