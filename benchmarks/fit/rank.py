@@ -38,7 +38,9 @@ class _Pairs:
         count = np.bincount(self.group, ahead)
         slope = (self.weight / (self.leeway + count))[self.group] * ahead * (1 - ahead) / softness
         by_card = np.bincount(self.wrong, slope, len(merit)) - np.bincount(self.right, slope, len(merit))
-        return float(self.weight @ np.log1p(count / self.leeway)), np.asarray(by_card.astype(np.float32) @ self.signals, float)
+        return float(self.weight @ np.log1p(count / self.leeway)), np.asarray(
+            by_card.astype(np.float32) @ self.signals, float
+        )
 
 
 def fit(sets: list[tuple[FittingSet, list[Cards]]]) -> Floats:
