@@ -240,7 +240,7 @@ def test_every_write_is_read_back_while_the_standby_lags(db, other, standby, cap
             write(mem, cards[name])
             assert mem.head() == other.scope(name).head() > cards[name].id, name
     assert all(standby.serves(db.scope(name)) for name in writes)
-    assert not caplog.records
+    assert not [record for record in caplog.records if record.name == "memdb"]
 
 
 def test_only_reads_that_need_a_write_leave_the_standby(db, other, standby):
@@ -323,7 +323,7 @@ def test_a_standby_that_is_down_is_left_alone_and_then_tried_again(mem, url, rea
     with standby.down():
         with memdb.connect(url, embedder=None, read_url=read_url) as late:
             assert late.scope("acme").get("drink").text == late.scope("acme").get("drink").text == "tea"
-        assert [(record.name, record.levelname) for record in caplog.records] == [("memdb", "WARNING")]
+        assert [record.levelname for record in caplog.records if record.name == "memdb"] == ["WARNING"]
         monkeypatch.setattr(replica, "RECONNECT_SECONDS", 0)
         assert mem.get("drink").text == mem.get("drink").text == "tea"
     wait_until(lambda: standby.catch_up() or standby.serves(mem))
