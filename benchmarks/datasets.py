@@ -28,6 +28,7 @@ class Corpus:
 
     cards: list[dict[str, Any]] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    extractor: memdb.Extractor | None = None  # who reads the turns once they are stored
 
     def keeping(self, positions: Iterable[int]) -> "Corpus":
         """Only these cards. Questions about the others become unanswerable."""
@@ -48,6 +49,8 @@ class Corpus:
     def store(self, db: memdb.Database, name: str) -> "Stored":
         scope = db.scope(name)
         written = scope.remember_many(message_as_card(card) if "speaker" in card else card for card in self.cards)
+        if self.extractor:
+            scope.learn(extractor=self.extractor)
 
         def with_ids(question: Question) -> Question:
             if isinstance(question, AboutAChange):

@@ -26,6 +26,7 @@ from memdb.errors import (
     ServerError,
     UnknownFateError,
 )
+from memdb.extractors import ChatExtractor, Extractor, LocalExtractor
 from memdb.judges import ChatJudge, LocalJudge, Panel
 from memdb.rerankers import LocalReranker
 from memdb.results import (
@@ -34,10 +35,13 @@ from memdb.results import (
     Cluster,
     Document,
     DocumentSummary,
+    Dropped,
     Event,
     Fault,
     Hit,
     Indexed,
+    Learned,
+    Lesson,
     Link,
     MatchedLine,
     Period,
@@ -87,6 +91,7 @@ __all__ = [
     "AsyncDatabase",
     "AsyncScope",
     "Card",
+    "ChatExtractor",
     "ChatJudge",
     "ChatSummarizer",
     "Check",
@@ -97,9 +102,11 @@ __all__ = [
     "DatabaseError",
     "Document",
     "DocumentSummary",
+    "Dropped",
     "Embedder",
     "EmbedderMismatchError",
     "Event",
+    "Extractor",
     "Fault",
     "Hit",
     "IdempotencyError",
@@ -107,8 +114,11 @@ __all__ = [
     "InvalidInputError",
     "InvalidPinError",
     "InvalidVectorError",
+    "Learned",
+    "Lesson",
     "Link",
     "LocalEmbedder",
+    "LocalExtractor",
     "LocalJudge",
     "LocalReranker",
     "LockTimeoutError",

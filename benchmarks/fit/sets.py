@@ -4,7 +4,8 @@ import random
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from benchmarks import abstention, changes, datasets, written
+import memdb
+from benchmarks import abstention, changes, datasets, extractors, written
 from benchmarks.datasets import Corpus
 
 
@@ -27,7 +28,16 @@ class FittingSet:
 def for_rank(data: Path) -> list[FittingSet]:
     locomo, talk, chats = datasets.locomo(data), changes.talk(), written.chats()
     russian = [datasets.xquad(data, "ru")[0]]
+    local = memdb.LocalExtractor()
+    learned = [
+        FittingSet("Talk, learned", "Talk", extractors.read_by(local, talk), weight=0.8, k=2),
+        FittingSet("Talk, replayed", "Talk", extractors.talk_replayed(), weight=0.8, k=2),
+        FittingSet("Written chats, learned", "Written", extractors.read_by(local, chats), weight=1, k=2),
+        FittingSet("Written chats, replayed", "Written", extractors.chats_replayed(), weight=0.4, k=2),
+        FittingSet("LoCoMo, learned", "LoCoMo", extractors.read_by(local, _thinned(locomo, 2)), weight=1, k=10),
+    ]
     return [
+        *learned,
         FittingSet("LoCoMo", "LoCoMo", locomo, weight=4, k=10),
         FittingSet("LoCoMo, no embedder", "LoCoMo", _thinned(locomo, 3), has_vectors=False, weight=0.3, k=10),
         FittingSet("Talk", "Talk", talk, weight=1.2, k=5),

@@ -1,6 +1,7 @@
 """Asks a set's questions, and keeps the signals that search computed for each candidate and hit."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +20,7 @@ SETTINGS = """
     select set_config(split_part(setting, '=', 1), split_part(setting, '=', 2), false)
     from pg_proc, unnest(proconfig) setting where oid = 'memdb._search'::regproc
 """
-IDS = "select id from memdb.cards where scope = %s order by id"
+CARDS = "select id, sources from memdb.cards where scope = %s order by id"
 STEPS = """
     select (select json_agg(json_build_array(card_id, merit, signals)) from unnest(candidates)),
            (select json_agg(json_build_array(card_id, merit, signals)) from unnest(shortlist)), rivals
@@ -71,20 +72,25 @@ class Collector:
             asked = []
             for corpus in chosen.corpora:
                 # Named by its cards, so that the sets which share them share the scope.
-                scope = self._db.scope(hashlib.sha256(repr(corpus.cards).encode()).hexdigest())
+                scope = self._db.scope(hashlib.sha256(repr((corpus.cards, corpus.extractor)).encode()).hexdigest())
                 if not scope.head():
                     corpus.store(self._db, scope.name)
-                ids = [row[0] for row in connection.execute(IDS, [scope.name])]
+                cards = connection.execute(CARDS, [scope.name]).fetchall()
                 for question in corpus.questions:
-                    right = {ids[position] for position in question.ids}
-                    stale = {ids[position] for position in getattr(question, "stale", [])}
+                    right, stale = (_with_facts(cards, each) for each in (question.ids, getattr(question, "stale", [])))
                     vector = list(map(float, self._embedder.embed_query(question.text))) if chosen.has_vectors else None
                     arguments = {"scope": scope.name, "query": question.text, "embedding": vector, "now": question.now}
                     row = connection.execute(STEPS, arguments, prepare=True).fetchall()[0]
                     candidates, hits, pairs = (column or [] for column in row)
-                    cards = _cards(candidates, hits, right | stale if chosen.any_version else right)
-                    asked.append(Asked(*cards, _pairs(pairs, hits, right, stale)))
+                    ranked = _cards(candidates, hits, right | stale if chosen.any_version else right)
+                    asked.append(Asked(*ranked, _pairs(pairs, hits, right, stale)))
             return asked
+
+
+def _with_facts(cards: list[tuple[int, list[int]]], positions: Sequence[int]) -> set[int]:
+    """The ids of the cards at these positions, and of the facts that were learned from them."""
+    ids = {cards[position][0] for position in positions}
+    return ids | {card_id for card_id, sources in cards if ids.intersection(sources)}
 
 
 def _cards(candidates: list[Ranked], hits: list[Ranked], right: set[int]) -> tuple[Cards, Cards]:

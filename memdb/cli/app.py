@@ -10,6 +10,7 @@ from memdb import __version__
 # For each panel of the help, its commands as module.function. A module by itself is a group, with an `app` of its own.
 PANELS = {
     "Memory": "demo.demo write.remember read.recall read.history read.sift write.retract write.forget write.erase",
+    "Conversations": "learn.learn learn.context learn.profile learn.lesson learn.submit",
     "Agents": "mcp.mcp",
     "Links": "links.link links.unlink links.graph",
     "Tending": "tend.consolidate tend.sleep tend.feedback tend.valence tend.status tend.configure",

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from memdb.results import Card, Event, Hit, Period, Recall, Remembered, Verdict
+from memdb.results import Card, Event, Hit, Learned, Period, Recall, Remembered, Verdict
 from memdb.results.display import moment, printable, shortened
 from memdb.results.recall import UNSURE
 
@@ -60,6 +60,16 @@ def show_written(card: Remembered) -> None:
         say((f"#{card.id}", "green"), " created" if card.outcome == "created" else " already says so; nothing changed")
     for hit in card.similar:
         say(("may repeat or contradict ", "yellow"), str(hit))
+
+
+def show_learned(learned: Learned) -> None:
+    for card in learned.facts:
+        say((f"#{card.id} ", "green"), card.text, (f"  [{card.key}]", "magenta"))
+    for card in learned.ended:
+        say((f"#{card.id} ends ", "yellow"), (f"[{card.key}]", "magenta"), f": {card.text}")
+    for dropped in learned.dropped:
+        say((f"dropped, since {dropped.reason}: ", "yellow"), shortened(str(dropped.fact), 200))
+    say((f"turns stored: {len(learned.messages)}; facts learned: {len(learned.facts) + len(learned.ended)}", "dim"))
 
 
 def show_period(period: Period) -> None:
@@ -162,4 +172,6 @@ def show_history(events: list[Event], current_id: int | None) -> None:
             line = styled((what, "red"), f": {event.reason}" if event.reason else "")
         when = moment(event.valid_from or event.at or event.recorded_at)
         timeline.add_row(styled((when, "cyan")), styled(mark), styled((f"#{event.id}", "dim")), line)
+        if event.sources and isinstance(quote := (event.metadata or {}).get("quote"), str):
+            timeline.add_row("", "", "", styled((f"“{quote}”, said in #{event.sources[0]}", "dim")))
     console.print(timeline)

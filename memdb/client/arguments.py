@@ -165,7 +165,7 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 _TEXTS = """
     scope text key kind thread idempotency_key reason query prefix embedder cards type summary role level
-    source document pattern timeout lines request name
+    source document pattern timeout lines request name extractor
 """
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     ("text", as_text): _TEXTS,
@@ -174,10 +174,13 @@ _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     ("bigint", as_id): "card_id expected_id to_id goal",
     ("integer", as_integer): "k max_events dimensions size depth max_matches",
     ("double precision", as_number): "importance expand threshold weight reward prefer_valence",
-    ("boolean", as_flag): "exact_scan read_time deferred patient quantize ignore_case vectors",
-    ("jsonb", as_json): "value metadata settings new_ids options arguments",
+    ("boolean", as_flag): "again exact_scan read_time deferred patient quantize ignore_case vectors",
+    ("jsonb", as_json): "drafts value metadata settings new_ids options arguments",
     ("jsonb", as_links): "links",
-    ("text[]", list_of(as_text)): "tags kinds channels scopes types pieces leads headings texts idempotency_keys",
+    (
+        "text[]",
+        list_of(as_text),
+    ): "speakers tags kinds channels scopes types pieces leads headings texts idempotency_keys",
     ("bigint[]", list_of(as_id)): "sources card_ids",
     ("bigint[]", list_of(as_integer)): "max_event_ids embedded",
     ("vector", as_vector): "embedding",

@@ -8,6 +8,7 @@ from memdb.client.aio.database import AsyncDatabase
 from memdb.client.connections.address import given_read_url
 from memdb.client.sync.database import Database
 from memdb.models.embedders import Embedder
+from memdb.models.extractors import Extractor
 from memdb.models.summarizers import Summarizer
 
 
@@ -19,6 +20,7 @@ def connect(
     read_url: str | None = None,
     reinforce: bool = True,
     sleep: bool | Summarizer = False,
+    extractor: Extractor | str | None = None,
 ) -> Database:
     """Open a store: at `url`, else at $MEMDB_URL, else on the embedded server.
 
@@ -33,9 +35,18 @@ def connect(
 
     `reinforce` has what `recall` returns recorded as used, in the background. `sleep` runs sleep there too, on the
     scopes in use: True for extractive insights, or a summariser.
+
+    `extractor` reads the turns for `learn`: an object, `local` or `http://host/v1#model`. The default is
+    $MEMDB_EXTRACTOR, else `local`.
     """
     return Database._open(
-        url, embedder, pool_size, read_url=given_read_url(url, read_url), reinforce=reinforce, sleep=sleep
+        url,
+        embedder,
+        pool_size,
+        read_url=given_read_url(url, read_url),
+        reinforce=reinforce,
+        sleep=sleep,
+        extractor=extractor,
     )
 
 
@@ -47,6 +58,7 @@ def connect_async(
     read_url: str | None = None,
     reinforce: bool = True,
     sleep: bool | Summarizer = False,
+    extractor: Extractor | str | None = None,
 ) -> "Opening":
     """As `connect`, for asyncio: await it, or use it in `async with`."""
     return Opening(
@@ -58,6 +70,7 @@ def connect_async(
             read_url=given_read_url(url, read_url),
             reinforce=reinforce,
             sleep=sleep,
+            extractor=extractor,
         )
     )
 

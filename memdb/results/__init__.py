@@ -2,6 +2,7 @@
 
 from memdb.results.cards import Card, Event, Hit, Remembered, ScopeSummary
 from memdb.results.documents import Document, DocumentSummary, Indexed, MatchedLine
+from memdb.results.learning import Dropped, Learned, Lesson
 from memdb.results.preflight import Check, Preflight
 from memdb.results.recall import Period, Recall, Verdict, WhyNot
 from memdb.results.tending import Cluster, Link, Status, Valence
@@ -13,10 +14,13 @@ __all__ = [
     "Cluster",
     "Document",
     "DocumentSummary",
+    "Dropped",
     "Event",
     "Fault",
     "Hit",
     "Indexed",
+    "Learned",
+    "Lesson",
     "Link",
     "MatchedLine",
     "Period",

@@ -2,6 +2,7 @@
 
 import html
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -17,9 +18,10 @@ CLOSING = "</memories>"
 def estimated_tokens(text: str) -> int:
     """On the high side for today's tokenizers, with no model to load: a token for each digit and sign."""
     letters = sum(character.isascii() and (character.isalpha() or character == " ") for character in text)
+    cyrillic = len(re.findall("[А-яЁё]", text))
     others = text.encode(errors="replace")
     ascii_count = sum(byte < 128 for byte in others)
-    return math.ceil(letters / 3 + (ascii_count - letters) + (len(others) - ascii_count) / 2)
+    return math.ceil(letters / 3 + (ascii_count - letters) + (len(others) - ascii_count) / 2 - 0.4 * cyrillic)
 
 
 def annotations(hits: Sequence[Hit], links: Sequence[Link], is_unsure: bool = False) -> dict[int, str]:

@@ -2,20 +2,20 @@ create or replace function memdb._index_texts(scope text, cards memdb._span_summ
 language plpgsql as $$
 begin
     with analysed as materialized (
-        select s.*, c.normalized, c.metadata, c.thread, t.terms, t.counts, t.total
+        select s.*, c.normalized, c.card, t.terms, t.counts, t.total
         from unnest(cards) s,
         lateral (
-            select memdb._normalize(c.text), c.key, c.metadata, c.thread
-            from memdb.cards c where c.scope = _index_texts.scope and c.id = s.card_id limit 1
-        ) c (normalized, key, metadata, thread),
+            select memdb._normalize(c.text), c.key, c from memdb._card(_index_texts.scope, s.card_id) c offset 0
+        ) c (normalized, key, card),
         lateral (
             select array_agg(t.term), array_agg(t.occurrences), sum(t.occurrences)
             from memdb._terms(memdb._text_to_post(c.normalized, c.key)) t
         ) t (terms, counts, total)
     ), kept as (
-        insert into memdb.texts (scope, card_id, is_scanned, normalized, terms, valid_from, thread, length, wording, speaker, subject, cues)
-        select scope, a.card_id, is_scanned, a.normalized, coalesce(a.terms, '{}'), a.valid_from, a.thread, d.*
-        from analysed a, memdb._describe(a.normalized, a.metadata, a.thread) d
+        insert into memdb.texts (
+            scope, card_id, is_scanned, normalized, terms, valid_from, thread, length, wording, speaker, subject, cues, profile_rank)
+        select scope, a.card_id, is_scanned, a.normalized, coalesce(a.terms, '{}'), a.valid_from, (a.card).thread, d.*
+        from analysed a, memdb._describe(a.card, a.normalized) d
     )
     insert into memdb.postings (scope, is_live, term, card_id, has_key, valid_from, until, ended_by, occurrences, card_length)
     select scope, a.is_live, t.term, a.card_id, a.has_key, a.valid_from, a.until, a.ended_by,

@@ -32,7 +32,7 @@ begin
     create or replace trigger no_truncate before truncate on memdb.cards execute function memdb._refuse_change();
     create or replace trigger no_truncate before truncate on memdb.tombstones execute function memdb._refuse_change();
 
-    foreach _table in array '{links,uses,outcomes,configurations,calibrations}'::text[] loop
+    foreach _table in array '{links,uses,outcomes,configurations,calibrations,readings}'::text[] loop
         execute format($ddl$
             create or replace trigger no_change before update on memdb.%1$I execute function memdb._refuse_change()
         $ddl$, _table);

@@ -3,5 +3,5 @@
 -- After a change here, memdb.repair brings memdb.derivations up to date for the cards already written.
 create or replace function memdb._is_derived(kind text, key text) returns boolean
 language sql immutable as $$
-    select kind = 'insight'
+    select kind = 'insight' or memdb._is_learned(key)
 $$;

@@ -27,6 +27,12 @@ language sql stable as $$
         union all
         select null, null, jsonb_build_object('embedder', k.embedder, 'threshold', k.threshold)
         from memdb.calibrations k where e.type = 'calibrate' and k.scope = _events.scope and k.id = e.id
+        union all
+        select null, null, jsonb_build_object(
+            'extractor', min(r.extractor), 'card_ids', array_agg(r.card_id order by r.card_id),
+            'facts', coalesce(jsonb_object_agg(r.card_id, r.fact_ids) filter (where r.fact_ids <> '{}'), '{}'))
+        from memdb.readings r where e.type = 'learn' and r.scope = _events.scope and r.id = e.id and r.extractor is not null
+        having count(*) > 0
         limit 1
     ) d (card_id, at, details) on true
     where e.scope = _events.scope and c.erased_by is null

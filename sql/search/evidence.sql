@@ -27,10 +27,10 @@ begin
                    t.terms collate "default" && memdb._relation_terms() as has_relation,
                    coalesce(greatest(r.similarity, (question.sentence_similarities ->> r.card_id::text)::float), 1.3 * h.coverage) as meaning,
                    -- An insight says one thing several times, so it is no passage.
-                   case when t.thread is not null or t.length <= 80 or question.sentence_similarities ? r.card_id::text
+                   case when t.thread is not null or 'learned' = any (t.cues) or t.length <= 80 or question.sentence_similarities ? r.card_id::text
                         or (memdb._card(visibility.scope, r.card_id)).kind = 'insight'
                        then 0 else least((t.length - 80) / 120::float, 1) end as passage,
-                   (t.thread is null and t.length <= 2000)::integer as is_note
+                   (t.thread is null and 'learned' <> all (t.cues) and t.length <= 2000)::integer as is_note
             from unnest(shortlist) with ordinality r,
             lateral (select * from memdb.texts t where t.scope = visibility.scope and t.card_id = r.card_id limit 1) t,
             lateral (
@@ -71,7 +71,7 @@ begin
                 m.passage * m.meaning,
                 m.passage * m.coverage,
                 m.passage * s.coverage,
-                (_asks_of_self and 'first_person' = any (m.cues) and m.similarity is not null)::integer * (1 - m.coverage),
+                (_asks_of_self and m.cues && '{first_person,learned}' and m.similarity is not null)::integer * (1 - m.coverage),
                 coalesce(m.speaker = 'user' and _asked.names = 0 and m.similarity is not null, false)::integer * (1 - m.coverage),
                 m.statement * (m.has_relation <> _asked.has_relation and _asked.names = 0)::integer,
                 1

@@ -37,3 +37,20 @@ begin
     return _hits;
 end
 $$;
+
+-- The hits in order of their new places. Scores stay with the places.
+create or replace function memdb._in_places(hits memdb.hit[], places double precision[]) returns memdb.hit[]
+language plpgsql immutable as $$
+declare
+    _ordered memdb.hit[] := '{}';
+    _hit memdb.hit;
+    _place integer;
+begin
+    foreach _place in array array(select n from generate_subscripts(places, 1) n order by places[n], n) loop
+        _hit := hits[_place];
+        _hit.score := hits[cardinality(_ordered) + 1].score;
+        _ordered := _ordered || _hit;
+    end loop;
+    return _ordered;
+end
+$$;

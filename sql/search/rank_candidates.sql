@@ -16,6 +16,7 @@ declare
     -- From 1 for a day to 0 for a year or more.
     _brevity constant double precision := greatest(0, 1 - ln(greatest(least(
         (date_part('epoch', upper(question.period)) - date_part('epoch', lower(question.period))) / 86400, 400), 1)) / ln(400));
+    _has_learned constant boolean := memdb._has_learned(visibility);
     _nearest double precision;
     _farthest double precision;
 begin
@@ -39,6 +40,9 @@ begin
                 select f.card_id from fused f where visibility.has_threads and least(f.vector_rank, f.text_rank, f.substring_rank) <= 15
                 order by f.fused desc, f.card_id desc limit 30
             ), 2)
+        ), taught as materialized (
+            select * from memdb._facts_of_turns(visibility, array(select f.card_id from fused f union select n.card_id from near n))
+            where _has_learned
         ), described as materialized (
             select card_id, f.fused, f.vector_rank, f.text_rank, f.substring_rank, t.*,
                    coalesce(f.bm25 / memdb._timeliness(t.valid_from, question.favoured), 0) as bm25,
@@ -47,7 +51,7 @@ begin
                        where question.unit is not null and v.scope = visibility.scope and v.card_id = coalesce(f.card_id, n.card_id)
                          and v.known_from <= visibility.max_event_id
                    )) as similarity
-            from fused f full join (select distinct n.card_id from near n) n using (card_id),
+            from fused f full join (select n.card_id from near n union select t.version_id from taught t where t.version_id > 0) n using (card_id),
             lateral (
                 select t.valid_from, t.length, t.wording, t.thread, t.speaker, t.cues from memdb.texts t
                 where t.scope = visibility.scope and t.card_id = coalesce(f.card_id, n.card_id) limit 1
@@ -57,7 +61,7 @@ begin
             -- match outweighs a run of weak ones.
             select d.*, coalesce((d.bm25 / nullif(max(d.bm25) over (), 0)) ^ 2, 0) as words,
                    coalesce((greatest(d.similarity - _farthest, 0) / (_nearest - _farthest)) ^ 2, 0) as meaning,
-                   avg(coalesce(d.speaker in ('user', 'assistant'), false)::integer::float) over () as chat_share
+                   avg(coalesce(d.speaker in ('user', 'assistant', 'tool'), false)::integer::float) over () as chat_share
             from described d
         ), lent as (
             select n.card_id, sum(m.words) as words, sum(m.meaning) as meaning,
@@ -65,6 +69,16 @@ begin
                    sum(m.meaning) filter (where n.distance = -1 and m.speaker = 'assistant') as echo
             from near n join matched m on m.card_id = n.centre_id
             group by n.card_id
+        ), by_source as (
+            -- A fact is found through the turns of all its versions, and through the replies to them.
+            select t.version_id as card_id, max(m.words) as words, max(m.meaning) as meaning, max(l.echo) as echo
+            from taught t join matched m on m.card_id = t.turn_id left join lent l on l.card_id = t.turn_id
+            group by t.version_id
+        ), by_facts as (
+            select t.turn_id as card_id, max(m.meaning + m.words) filter (where t.version_id = t.fact_id) as match,
+                   avg((t.version_id is distinct from t.fact_id)::integer) as outdated
+            from taught t left join matched m on m.card_id = t.version_id
+            group by t.turn_id
         ), named as materialized (
             select speaker from (select distinct d.speaker from described d where d.speaker is not null) speakers
             where memdb._term_array(speaker) collate "default" && _terms
@@ -95,16 +109,24 @@ begin
                        ('tentative' = any (m.cues))::integer,
                        ('change' = any (m.cues))::integer * m.meaning,
                        s.is_turn * _asks_of_now::integer * percent_rank() over (order by m.valid_from),
+                       s.is_learned,
+                       s.is_learned * m.meaning,
+                       coalesce(source.meaning, 0),
+                       coalesce(source.words, 0),
+                       coalesce(source.echo, 0),
+                       coalesce(facts.match, 0),
+                       coalesce(facts.outdated, 0),
                        s.in_period * s.is_turn,
                        s.in_period * _brevity * (0.5 + m.words + m.meaning)
                    ]::real[] as signals
-            from matched m left join lent l using (card_id),
+            from matched m left join lent l using (card_id) left join by_source source using (card_id) left join by_facts facts using (card_id),
             lateral (
-                select (m.thread is not null)::integer, coalesce(m.speaker = 'assistant', false)::integer,
+                select (m.thread is not null)::integer, coalesce(m.speaker in ('assistant', 'tool'), false)::integer,
+                       ('learned' = any (m.cues))::integer,
                        -- In the days after the period, "yesterday" and the like show that a card tells of it.
                        case when m.valid_from <@ question.period or m.valid_from <@ question.favoured and 'time' = any (m.cues) then 1
                             when m.valid_from <@ question.favoured and m.thread is not null then 0.5 else 0::float end
-            ) s (is_turn, is_assistant, in_period)
+            ) s (is_turn, is_assistant, is_learned, in_period)
         ), summed as (
             select w.*, memdb._weighted_sum(w.signals, 'candidate', 'rank') * (1 - w.chat_share)
                       + memdb._weighted_sum(w.signals, 'candidate', 'rank_in_chat') * w.chat_share as merit,

@@ -1,5 +1,4 @@
 -- Puts each hit before its rivals that are further from the time asked about, and marks what is outdated.
--- Scores stay with the places.
 create or replace function memdb._with_rivals(
     visibility memdb._visibility, question memdb._question, hits memdb.hit[], matches memdb._match[], wanted text,
     prefers_valence boolean
@@ -8,9 +7,6 @@ language plpgsql stable as $$
 declare
     _places double precision[];
     _pair record;
-    _ordered memdb.hit[] := '{}';
-    _hit memdb.hit;
-    _place integer;
 begin
     for _pair in
         with pairs as materialized (
@@ -43,16 +39,7 @@ begin
             hits[_pair.older].outdated_by := hits[_pair.newer].id;
         end if;
     end loop;
-    if _places is null then
-        return hits;
-    end if;
-
-    foreach _place in array array(select n from generate_subscripts(_places, 1) n order by _places[n], n) loop
-        _hit := hits[_place];
-        _hit.score := hits[cardinality(_ordered) + 1].score;
-        _ordered := _ordered || _hit;
-    end loop;
-    return _ordered;
+    return case when _places is null then hits else memdb._in_places(hits, _places) end;
 end
 $$;
 

@@ -28,7 +28,7 @@ begin
                    coalesce(array_agg(m.part order by m.part) filter (where _parts[m.part].role = 'name'), '{}') as names
             from unnest(matches) m where m.card_id = h.id and m.held > 0 and _shares[m.part] > 0
         ) m
-        where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and t.speaker is distinct from 'assistant'
+        where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and coalesce(t.speaker not in ('assistant', 'tool'), true)
     ), paired as materialized (
         select o.place as older, n.place as newer, o.is_turn or n.is_turn as in_chat,
                wants_latest and o.parts <@ n.parts as is_later_time,
@@ -67,6 +67,8 @@ begin
           and o.names = n.names and o.relations = n.relations and coalesce(o.speaker = n.speaker, true)
           and ('tentative' <> all (n.cues) or 'tentative' = any (o.cues))
           and (not o.is_dialogue or wants_latest or 'change' = any (n.cues) or o.subject = n.subject)
+          -- memdb._with_facts_first orders a learned fact and its turns, so a turn is its rival only by telling of a change.
+          and (not (o.cues || n.cues) && '{learned}' or o.valid_from < n.valid_from and 'change' = any (n.cues))
           and (o.normalized <> n.normalized or wants_latest)
           -- "The mail service" and "the login service" share only the frame of a question about a third.
           and (p.changes or n.coverage > 0.999 or o.parts <> n.parts or cardinality(n.parts) < 2

@@ -87,6 +87,9 @@ begin
         hits := memdb._reordered_by_strength(hits, _decays, coalesce(asked.prefer_valence, 0));
     end if;
 
+    if _is_fused and _version is distinct from 'previous' and memdb._has_learned(visibility) then
+        hits := memdb._with_facts_first(visibility, hits);
+    end if;
     -- After strength, so that being looked up often never lifts a hit over its newer rival.
     if _is_fused then
         hits := memdb._with_rivals(visibility, _question, hits, _matches, _version, asked.prefer_valence > 0);

@@ -29,6 +29,13 @@ language sql immutable as $$
     ('candidate', 'tentative',                 0.8,   -4.4,  0.000),  -- "if", "maybe", "would"
     ('candidate', 'tells_change',              1.2,    4.9,  0.000),  -- meaning, if it says "now", "moved" or the like
     ('candidate', 'recency',                   0.6,    7.6,  0.000),  -- of a turn among the candidates, for a question about the present
+    ('candidate', 'is_learned',                0.0,    0.0,  0.000),  -- it is a learned fact
+    ('candidate', 'learned_meaning',           0.0,    0.0,  0.000),  -- meaning, of a learned fact
+    ('candidate', 'source_meaning',            0.0,    0.0,  0.000),  -- meaning, of the best turn that stated a version of it
+    ('candidate', 'source_words',              0.0,    0.0,  0.000),  -- words, of the same
+    ('candidate', 'source_echoed',             0.0,    0.0,  0.000),  -- echoed, of the same
+    ('candidate', 'fact_matches',              0.0,    0.0,  0.000),  -- words and meaning, of a turn's best fact
+    ('candidate', 'facts_outdated',            0.0,    0.0,  0.000),  -- the share of a turn's facts that no longer hold
     ('candidate', 'turn_in_period',            7.6,    7.8,  0.000),  -- a turn from the time that the question names
     ('candidate', 'in_short_period',           5.3,    6.1,  0.000),  -- words and meaning, of a card from that time; less for a longer one
     ('hit', 'similarity',                      1.0,    5.4,  1.000),  -- cosine to the question; without one, coverage stands in

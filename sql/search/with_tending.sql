@@ -52,6 +52,10 @@ create or replace function memdb._has_insights(visibility memdb._visibility) ret
 language plpgsql stable as $$
 begin
     return visibility.is_tended
-       and exists (select from memdb.derivations d where d.scope = visibility.scope and d.derived_id <= visibility.max_event_id);
+       and exists (
+           select from memdb.derivations d
+           where d.scope = visibility.scope and d.derived_id <= visibility.max_event_id
+             and (memdb._card(visibility.scope, d.derived_id)).kind = 'insight'
+       );
 end
 $$;

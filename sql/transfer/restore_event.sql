@@ -30,6 +30,10 @@ begin
         return memdb.reinforce(scope, memdb._new_ids(new_ids, _details -> 'card_ids'), _at);
     when 'feedback' then
         return memdb.feedback(scope, (_details ->> 'reward')::float, _card.id, at => _at);
+    when 'learn' then
+        return memdb._append_reading(scope, _details ->> 'extractor', memdb._new_ids(new_ids, _details -> 'card_ids'), (
+            select jsonb_object_agg(memdb._new_id(new_ids, f.key), memdb._new_ids(new_ids, f.value)) from jsonb_each(_details -> 'facts') f
+        ), moment);
     when 'configure' then
         -- The line has all that differs from the defaults, so the rest goes back to them.
         return memdb.configure(

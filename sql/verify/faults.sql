@@ -9,19 +9,19 @@ begin
     return query
     with truth as materialized (
         select t.*, memdb._canonical_ranges(t.ranges) as canonical, c.normalized, memdb._text_to_post(c.normalized, c.key) as posted,
-               c.has_sources, c.metadata
+               c.has_sources
         from memdb._true_spans(_faults.scope) t,
         lateral (
-            select memdb._normalize(c.text), c.key, c.sources <> '{}', c.metadata
+            select memdb._normalize(c.text), c.key, c.sources <> '{}'
             from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
-        ) c (normalized, key, has_sources, metadata)
+        ) c (normalized, key, has_sources)
     ), wanted as (
         select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.canonical)::text as detail
         from truth t where t.ranges <> '{}'
         union all
         select 'texts', t.card_id, row(
             t.normalized, array(select w.term collate "C" from memdb._terms(t.posted) w order by 1), t.valid_from, t.thread, d.*)::text
-        from truth t, memdb._describe(t.normalized, t.metadata, t.thread) d
+        from truth t, memdb._describe(memdb._card(_faults.scope, t.card_id), t.normalized) d
         union all
         select 'postings', t.card_id, row(w.term, least(w.occurrences, 32767), least(w.total, 32767), t.has_key, t.valid_from)::text
         from truth t, lateral (select *, sum(occurrences) over () as total from memdb._terms(t.posted)) w
@@ -42,7 +42,7 @@ begin
         union all
         select 'texts', t.card_id, row(
             t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1), t.valid_from, t.thread,
-            t.length, t.wording, t.speaker, t.subject, t.cues)::text
+            t.length, t.wording, t.speaker, t.subject, t.cues, t.profile_rank)::text
         from memdb.texts t where t.scope = _faults.scope and t.is_scanned is not null
         union all
         select 'postings', p.card_id, row(p.term, p.occurrences, p.card_length, p.has_key, p.valid_from)::text

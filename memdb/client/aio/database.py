@@ -22,6 +22,7 @@ from memdb.client.searching.options import SearchOptions
 from memdb.client.tending.aio.background import AsyncBackground
 from memdb.errors import InvalidInputError
 from memdb.models.embedders import Embedder, embedder_from
+from memdb.models.extractors import Extractor, extractor_from
 from memdb.models.summarizers import Summarizer
 from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
 
@@ -46,9 +47,11 @@ class AsyncDatabase:
         read_url: str | None = None,
         reinforce: bool = True,
         sleep: bool | Summarizer = False,
+        extractor: Extractor | str | None = None,
     ) -> Self:
         model, pin = await bridge.async_blocking(embedder_from, embedder), Pin.from_environment()
         reinforce, sleep = as_switch("reinforce", reinforce), sleep if callable(sleep) else as_switch("sleep", sleep)
+        reader = None if extractor is None else extractor_from(extractor)
         source: AsyncSource
         if target is None or isinstance(target, str):
             url, start_server = given_url(target), None
@@ -65,7 +68,7 @@ class AsyncDatabase:
             )
         else:
             source = borrow(target)
-        store = AsyncStore(source, model, pin)
+        store = AsyncStore(source, model, pin, extractor=reader)
         try:
             if self_migrating:
                 await migration.migrate_if_behind(store)

@@ -7,22 +7,42 @@ from typing import Any, Unpack
 from memdb._failures import located
 from memdb.client import bridge, statements
 from memdb.client.aio.documents import AsyncDocuments
-from memdb.client.arguments import CardId, Time, as_id, as_items, as_switch, as_text, as_time
+from memdb.client.arguments import CardId, Time, as_callback, as_id, as_items, as_switch, as_text, as_time
 from memdb.client.connections.aio.scoped import AsyncScopedStore
+from memdb.client.learning import proposals
+from memdb.client.learning.aio.learner import DEFAULT_THREAD, AsyncLearner
 from memdb.client.pin import Pin
+from memdb.client.searching.aio.context import context_for
 from memdb.client.searching.aio.search import LONGEST_QUERY, AsyncSearch
 from memdb.client.searching.options import SearchOptions
 from memdb.client.tending.aio import insights, outcomes
 from memdb.client.tending.aio.background import AsyncBackground
 from memdb.client.writing import drafts
 from memdb.client.writing.aio.cards import Place, fill_vectors, remember_all
+from memdb.client.writing.message_shapes import plain_message
 from memdb.client.writing.messages import message_as_card
 from memdb.models.embedders.protocol import Vector
+from memdb.models.extractors import Extractor, extractor_from
 from memdb.models.judges import Judge, Panel
 from memdb.models.judges.panel import as_panel
 from memdb.models.rerankers import Reranker
 from memdb.models.summarizers import Summarizer
-from memdb.results import Card, Cluster, Event, Hit, Link, Recall, Remembered, Status, Valence, Verdict, WhyNot
+from memdb.results import (
+    Card,
+    Cluster,
+    Event,
+    Hit,
+    Learned,
+    Lesson,
+    Link,
+    Recall,
+    Remembered,
+    Status,
+    Valence,
+    Verdict,
+    WhyNot,
+)
+from memdb.results.context import estimated_tokens
 
 PAGE = 1000
 
@@ -95,13 +115,86 @@ class AsyncScope:
         """Append cards, each a dict of `remember`'s arguments, in one transaction."""
         return await self._remember_all(cards, "cards[{}]".format)
 
-    async def add_messages(self, thread: str, messages: Iterable[Mapping[str, Any]]) -> list[Remembered]:
-        """Append turns of a conversation: dicts with `speaker` (or `role`), `text` (or `content`) and perhaps `at`."""
-        cards, thread = [], as_text("thread", thread)
+    async def add_messages(self, thread: str, messages: Iterable[Any]) -> list[Remembered]:
+        """Append turns of a conversation: dicts with `speaker` (or `role`), `text` (or `content`) and perhaps `at`.
+
+        Messages of chat APIs and LangChain will do too. Those with no words, such as a call of a tool, are left out.
+        """
+        cards, thread = {}, as_text("thread", thread)
         for index, message in enumerate(as_items("messages", messages)):
             with located(f"messages[{index}]"):
-                cards.append(message_as_card(message, thread))
-        return await self._remember_all(cards, "messages[{}]".format)
+                if (plain := plain_message(message)) is not None:
+                    cards[index] = message_as_card(plain, thread)
+        return await self._remember_all(cards.values(), lambda place: f"messages[{list(cards)[place]}]")
+
+    async def learn(
+        self,
+        messages: Iterable[Any] | None = None,
+        *,
+        thread: str | None = None,
+        extractor: Extractor | str | None = None,
+        speakers: Sequence[str] | None = None,
+        again: bool = False,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Learned:
+        """Store the messages that are new to the thread, and learn facts from its unread turns.
+
+        Without messages or a thread, it reads every thread. `speakers` are those whose turns teach: by default, all
+        people. `again` also reads what another extractor has read. `progress` gets the turns done, and their total.
+        """
+        reader = extractor_from(self._scoped.store.extractor if extractor is None else extractor)
+        learner = AsyncLearner(self._scoped, reader.name, as_switch("again", again), speakers)
+        progress, stored = as_callback("progress", progress), []
+        if messages is not None:
+            thread = DEFAULT_THREAD if thread is None else as_text("thread", thread)
+            stored = await learner.store(messages, thread)
+        learned = await learner.read_all(reader, thread, progress)
+        self._background.after_call(self.name)
+        return replace(learned, messages=stored)
+
+    async def lesson(
+        self, messages: Iterable[Any] | None = None, *, thread: str | None = None, speakers: Sequence[str] | None = None
+    ) -> Lesson | None:
+        """The first step of `learn`, for a model of your own: the oldest unread turns, or None if all are read."""
+        learner = AsyncLearner(self._scoped, "caller", speakers=speakers)
+        if messages is not None:
+            thread = DEFAULT_THREAD if thread is None else as_text("thread", thread)
+            await learner.store(messages, thread)
+        for turn_ids in await learner.unread(thread):
+            if (lesson := await learner.lesson(turn_ids)).turns:
+                return lesson
+        return None
+
+    async def submit(
+        self,
+        turns: Lesson | Sequence[CardId],
+        facts: Iterable[Mapping[str, Any]] | Mapping[str, Any] | str,
+        *,
+        extractor: str = "caller",
+        speakers: Sequence[str] | None = None,
+    ) -> Learned:
+        """The second step: check and write the facts, or the model's whole reply, and mark the lesson as read."""
+        if isinstance(turns, Lesson):
+            taught = [said.speaker for said in map(turns._of, turns.turns) if said.teaches]
+            turns, speakers = turns.turns, taught if speakers is None else speakers
+        learner = AsyncLearner(self._scoped, as_text("extractor", extractor), speakers=speakers)
+        turn_ids = [as_id("turns", turn) for turn in as_items("turns", turns)]
+        return await learner.submit(turn_ids, proposals.submitted(facts))
+
+    async def profile(self, *, as_of: Time | None = None, max_event_id: int | None = None, k: int = 100) -> list[Card]:
+        """The cards that should always be in mind: standing instructions, constraints, then the rest by importance."""
+        return await self._scoped.read(Card, "profile", as_of, max_event_id, k=k)
+
+    async def context(
+        self,
+        text: str,
+        max_tokens: int = 800,
+        *,
+        count_tokens: Callable[[str], int] = estimated_tokens,
+        **options: Unpack[SearchOptions],
+    ) -> str:
+        """The profile, and what bears on a text, for a prompt. It is empty if the scope has neither."""
+        return await context_for(self._scoped, text, max_tokens, count_tokens, options)
 
     async def retract(
         self, card_id: CardId, *, at: Time | None = None, reason: str | None = None, idempotency_key: str | None = None

@@ -23,6 +23,7 @@ from memdb.client.sync.scope import Scope
 from memdb.client.tending.sync.background import Background
 from memdb.errors import InvalidInputError
 from memdb.models.embedders import Embedder, embedder_from
+from memdb.models.extractors import Extractor, extractor_from
 from memdb.models.summarizers import Summarizer
 from memdb.results import Hit, Preflight, ScopeStats, ScopeSummary, Verification
 
@@ -47,9 +48,11 @@ class Database:
         read_url: str | None = None,
         reinforce: bool = True,
         sleep: bool | Summarizer = False,
+        extractor: Extractor | str | None = None,
     ) -> Self:
         model, pin = bridge.blocking(embedder_from, embedder), Pin.from_environment()
         reinforce, sleep = as_switch("reinforce", reinforce), sleep if callable(sleep) else as_switch("sleep", sleep)
+        reader = None if extractor is None else extractor_from(extractor)
         source: Source
         if target is None or isinstance(target, str):
             url, start_server = given_url(target), None
@@ -66,7 +69,7 @@ class Database:
             )
         else:
             source = borrow(target)
-        store = Store(source, model, pin)
+        store = Store(source, model, pin, extractor=reader)
         try:
             if self_migrating:
                 migration.migrate_if_behind(store)

@@ -27,7 +27,7 @@ def embedder_from(setting: "Embedder | str | None") -> Embedder | None:
         return setting
     if setting.startswith(("http://", "https://")):
         return _at_endpoint(setting)
-    return _shared_local(DEFAULT_MODEL if setting == "default" else setting)
+    return shared_local(DEFAULT_MODEL if setting == "default" else setting)
 
 
 def _at_endpoint(address: str) -> OpenAIEmbedder:
@@ -41,6 +41,6 @@ def _at_endpoint(address: str) -> OpenAIEmbedder:
 
 
 @cache
-def _shared_local(model: str) -> LocalEmbedder:
+def shared_local(model: str) -> LocalEmbedder:
     """One loaded model a process, however often it connects."""
     return LocalEmbedder(model)

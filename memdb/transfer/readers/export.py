@@ -78,6 +78,7 @@ def _event(record: Record, line: str, scope: str) -> Exported | Bad:
     details = fields.get("details", {})
     try:
         named = [fields.get("card_id"), details.get("to_id"), *fields.get("sources", []), *details.get("card_ids", [])]
+        named += [fact_id for fact_ids in details.get("facts", {}).values() for fact_id in fact_ids]
     except (AttributeError, TypeError):
         named = None
     if named is None or not (

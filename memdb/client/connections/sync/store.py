@@ -25,6 +25,7 @@ from memdb.client.pin import Pin
 from memdb.client.statements import Statement
 from memdb.errors import ConnectionFailedError, DatabaseError
 from memdb.models.embedders import Embedder
+from memdb.models.extractors import Extractor
 
 T = TypeVar("T")
 Pins = Sequence[tuple[str, int | None]]  # scopes, each with the max_event_id that it is read at
@@ -62,6 +63,7 @@ class Store:
     source: Source
     embedder: Embedder | None
     pin: Pin = field(default_factory=Pin.from_environment)
+    extractor: Extractor | None = None
     schema_is_current: bool = False
     router: Router = field(default_factory=Router)
     is_closed: bool = False

@@ -1,0 +1,1 @@
+"""The default extractor: a small classifier of clauses, with no LLM."""

@@ -1,0 +1,53 @@
+"""The profile and the hits for a text, as one block for a prompt. A line for each card, since tokens are scarce."""
+
+import html
+from collections.abc import Callable, Iterable
+
+from memdb.errors import InvalidInputError
+from memdb.results.cards import Card, Hit
+from memdb.results.context import CLOSING, OPENING
+
+PROFILE_SHARE = 0.35  # of the budget, whatever the text, so that a provider can cache the start of the prompt
+
+
+def briefing(profile: list[Card], hits: list[Hit], max_tokens: int, count: Callable[[str], int]) -> str:
+    block = _Block(count)
+    block.add("profile", profile, PROFILE_SHARE * max_tokens)
+    block.add("relevant", sorted(hits, key=lambda hit: hit.outdated_by is not None and hit.is_current), max_tokens)
+    block.add("more", profile, max_tokens)
+    if not block.cards and (cards := [*profile, *hits]):
+        needed = min(count(_text({"relevant": [_line(card)]})) for card in cards)
+        raise InvalidInputError(f"nothing fits in {max_tokens} tokens", f"Allow at least {needed}.")
+    return _text(block.sections) if block.cards else ""
+
+
+class _Block:
+    def __init__(self, count: Callable[[str], int]) -> None:
+        self.sections: dict[str, list[str]] = {}
+        self.cards: list[Card] = []
+        self._count = count
+
+    def add(self, section: str, cards: Iterable[Card], budget: float) -> None:
+        """Whole cards only, since half a sentence can say the opposite."""
+        for card in cards:
+            if any(_repeats(card, shown) for shown in self.cards):
+                continue
+            longer = self.sections | {section: [*self.sections.get(section, []), _line(card)]}
+            if self._count(_text(longer)) <= budget:
+                self.sections = longer
+                self.cards.append(card)
+
+
+def _repeats(card: Card, shown: Card) -> bool:
+    return card.text == shown.text or card.id in shown.sources or shown.id in card.sources
+
+
+def _line(card: Card) -> str:
+    is_outdated = isinstance(card, Hit) and (card.outdated_by is not None or not card.is_current)
+    # Escaped and on one line, so that stored text cannot close the block or pose as another memory.
+    text = html.escape(" ".join(card.text.split()), quote=False)
+    return f"{card.valid_from.date()} {'(outdated) ' * is_outdated}{text}\n"
+
+
+def _text(sections: dict[str, list[str]]) -> str:
+    return OPENING + "".join(f"<{name}>\n{''.join(lines)}</{name}>\n" for name, lines in sections.items()) + CLOSING

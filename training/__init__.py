@@ -1,0 +1,1 @@
+"""The data and the command that train the local extractor."""
