@@ -23,7 +23,7 @@ class Replay:
 def talk_replayed() -> list[Corpus]:
     extracted = read(changes.TALK, "a.facts.json") | read(changes.TALK, "b.facts.json")
     return [
-        _replayed(conversation, [(fact["turn"], fact) for fact in extracted[conversation["id"]]])
+        _replayed(conversation, [(fact["turn"], fact) for fact in extracted[conversation["name"]]])
         for conversation in changes.talk_conversations()
     ]
 

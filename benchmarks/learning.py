@@ -45,8 +45,8 @@ def figures(db: memdb.Database, stored: list[Stored]) -> list[float]:
 
 def evidence_in_top_ten(db: memdb.Database, stored: list[Stored], facts_count: bool) -> float:
     shares = []
-    for each, question in ((each, question) for each in stored for question in each.questions):
-        hits = db.scope(each.scope).search(question.text)
+    for scope, question in ((each.scope, question) for each in stored for question in each.questions):
+        hits = db.scope(scope).search(question.text)
         found = {card_id for hit in hits for card_id in [hit.id, *hit.sources * facts_count]}
         shares.append(len(found.intersection(question.ids)) / len(question.ids))
     return fmean(shares)

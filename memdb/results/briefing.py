@@ -8,11 +8,12 @@ from memdb.results.cards import Card, Hit
 from memdb.results.context import CLOSING, OPENING
 
 PROFILE_SHARE = 0.35  # of the budget, whatever the text, so that a provider can cache the start of the prompt
+SMALLEST_PROFILE = 120
 
 
 def briefing(profile: list[Card], hits: list[Hit], max_tokens: int, count: Callable[[str], int]) -> str:
     block = _Block(count)
-    block.add("profile", profile, PROFILE_SHARE * max_tokens)
+    block.add("profile", profile, max(PROFILE_SHARE * max_tokens, min(0.6 * max_tokens, SMALLEST_PROFILE)))
     block.add("relevant", sorted(hits, key=lambda hit: hit.outdated_by is not None and hit.is_current), max_tokens)
     block.add("more", profile, max_tokens)
     if not block.cards and (cards := [*profile, *hits]):

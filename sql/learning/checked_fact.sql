@@ -45,7 +45,7 @@ begin
     end if;
     _zone := memdb.settings(turn.scope) ->> 'timezone';
     _time := case when told ~ '^\d{4}-\d\d-\d\d$' then told::timestamp at time zone _zone
-        else (memdb.read_time(told, now => turn.valid_from, timezone => _zone)).since end;
+        else (select p.since from memdb.read_time(told, now => turn.valid_from, timezone => _zone) p) end;
     if _time is null then
         raise exception '% is not a time: %', name, quote_literal(left(told, 80)) using errcode = 'MD001';
     end if;

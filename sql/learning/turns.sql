@@ -3,7 +3,7 @@ create or replace function memdb._speaker(card memdb.card) returns text
 language sql immutable as $$
     select case when card.kind = 'message' or card.kind = 'fact' and card.thread is not null then coalesce(
         card.metadata ->> 'speaker', card.metadata ->> 'role',
-        substring(left(card.text, 12) from '^(?i)(user|assistant|tool|system): '), case when card.kind = 'message' then 'user' end
+        substring(left(card.text, 12) from '(?i)^(user|assistant|tool|system): '), case when card.kind = 'message' then 'user' end
     ) end
 $$;
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from memdb._failures import located
 from memdb.client.arguments import as_items
+from memdb.client.writing import drafts
 from memdb.client.writing.message_shapes import plain_message
 from memdb.client.writing.messages import message_as_card
 from memdb.results import Card, Lesson
@@ -34,6 +35,7 @@ def turn_cards(messages: object, thread: str) -> list[dict[str, Any]]:
                 if role in ("system", "developer") or not words.strip():
                     continue
             cards.append(message_as_card(plain, thread))
+            drafts.draft(cards[-1])  # Checked here, where an error can name the message.
     return cards
 
 

@@ -9,5 +9,5 @@ class Extractor(Protocol):
     def name(self) -> str: ...
 
     def extract(self, lesson: Lesson) -> Iterable[Mapping[str, Any]]:
-        """Dicts of `source`, `quote`, `key` and `text`, and perhaps `valid_from`, `valid_until`, `ends`, `importance`."""
+        """Dicts of `source`, `quote`, `key` and `text`; perhaps `valid_from`, `valid_until`, `ends`, `importance`."""
         ...

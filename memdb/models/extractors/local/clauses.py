@@ -17,8 +17,8 @@ _SENTENCE_END = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(
-    r",\s+(?!(?:not|а не|который|которая|которое|которые|что|чтобы)\b)|\s+(?=(?:but|so|because|cos|and (?:i|im|we|my|our)"
-    r"|и (?:я|мы|у меня))\b)",
+    r",\s+(?!(?:not|а не|который|которая|которое|которые|что|чтобы)\b)"
+    r"|\s+(?=(?:but|so|because|cos|and (?:i|im|we|my|our)|и (?:я|мы|у меня))\b)",
     re.IGNORECASE,
 )
 

@@ -13,8 +13,8 @@ from memdb.results import Lesson
 class LocalExtractor:
     """Picks out the clauses in which people state something lasting, and keeps their words. It needs no key and no LLM.
 
-    `attributes` adds your own: each name with a few sentences that state it. A new value of one replaces the old, unless
-    its name is in `several`.
+    `attributes` adds your own: each name with a few sentences that state it. A new value of one replaces the old,
+    unless its name is in `several`.
     """
 
     def __init__(self, attributes: Mapping[str, Sequence[str]] | None = None, *, several: Sequence[str] = ()) -> None:
