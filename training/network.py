@@ -8,12 +8,12 @@ from memdb.models.extractors.local.attributes import ATTRIBUTES
 from memdb.models.extractors.local.classifier import BUCKETS, MARKS, Classifier, Floats, softmax
 from training.examples import NOTHING
 
-HIDDEN = 160
-EPOCHS = 14
+HIDDEN = 96
+EPOCHS = 16
 BATCH = 256
 RATE = 0.004
 DROPOUT = 0.3
-VECTOR_SCALE = 6  # The numbers in a unit vector are small beside the features.
+VECTOR_SCALE = 4  # The numbers in a unit vector are small beside the features.
 
 
 def train(vectors: Floats, features: list[list[int]], names: list[str], marks: NDArray[np.int_]) -> Classifier:

@@ -18,7 +18,7 @@ from memdb.models.extractors.local.clauses import Clause
 Floats = NDArray[np.float32]
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
-BUCKETS = 2**14
+BUCKETS = 2**15
 MARKS = ("states", "changes", "ends")
 
 
@@ -55,7 +55,8 @@ def _own_features(text: str) -> list[str]:
     # Russian endings carry the person and the tense.
     endings = [f"-{word[-2:]}" for word in words(text) if len(word) > 3]
     pairs = [f"{first} {second}" for first, second in pairwise(["^", *stems])]
-    return ["", *stems, *endings, *pairs, *["a name"] * bool(re.search(r"\w\W+[A-ZА-Я]\w", text))]
+    pieces = [f"#{f' {word} '[start : start + 4]}" for word in words(text) for start in range(len(word) - 1)]
+    return ["", *stems, *endings, *pairs, *pieces, *["a name"] * bool(re.search(r"\w\W+[A-ZА-Я]\w", text))]
 
 
 @dataclass(frozen=True)
