@@ -12,8 +12,8 @@ from memdb.models.extractors.local.clauses import Clause, clauses
 from memdb.models.extractors.local.vectors import vectors_of
 from memdb.results import Lesson
 
-SURE_OF_FACT = 0.6  # the least probability that a clause has some attribute
-SURE_OF_ATTRIBUTE = 0.25
+SURE_OF_FACT = 0.45  # the least probability that a clause has some attribute
+SURE_OF_ATTRIBUTE = 0.15
 LIKE_THE_EXAMPLES = 0.45  # the least cosine to the centre of a user's own examples
 TRAPS = ("ask", "hypothetical", "plan", "nostalgia", "others")
 
@@ -24,6 +24,7 @@ class Statement:
     speaker: str
     quote: str
     attribute: Attribute
+    by_attribute: Floats  # the probability of each built-in one, given that it has one
     changes: float  # the probability that it says so
     ends: float
 
@@ -40,21 +41,21 @@ def statements(lesson: Lesson, examples: Mapping[str, list[str]], several: Seque
     for source, said, cut in turns:
         found: list[Statement] = []
         before: tuple[Clause, int] | None = None  # the last clause that was taken, and where its statement starts
-        for clause, attribute, changes, ends in _classified(cut, own) if cut else ():
+        for clause, attribute, by_attribute, changes, ends in _classified(cut, own) if cut else ():
             is_next = before and before[0].sentence == clause.sentence and cut.index(clause) == cut.index(before[0]) + 1
             if before and is_next and found[-1].attribute == attribute:
                 quote, last = said.words[before[1] : clause.end], found[-1]
                 found[-1] = replace(last, quote=quote, changes=max(last.changes, changes), ends=min(last.ends, ends))
                 before = clause, before[1]
             else:
-                found.append(Statement(source, said.speaker, clause.text, attribute, changes, ends))
+                found.append(Statement(source, said.speaker, clause.text, attribute, by_attribute, changes, ends))
                 before = clause, clause.start
         yield from (replace(each, quote=_trimmed(each.quote)) for each in found)
 
 
 def _classified(
     cut: list[Clause], own: Mapping[Attribute, list[str]]
-) -> Iterator[tuple[Clause, Attribute, float, float]]:
+) -> Iterator[tuple[Clause, Attribute, Floats, float, float]]:
     classifier, vectors = trained(), vectors_of([clause.text for clause in cut])
     known = [ATTRIBUTES[label] for label in classifier.labels if label in ATTRIBUTES]
     traps = [classifier.labels.index(label) for label in TRAPS]
@@ -67,7 +68,7 @@ def _classified(
         if not attribute and by_attribute.sum() >= SURE_OF_FACT and by_attribute.max() >= SURE_OF_ATTRIBUTE:
             attribute = known[int(by_attribute.argmax())]
         if attribute:
-            yield clause, attribute, float(marks[1]), float(marks[2])
+            yield clause, attribute, by_attribute / (by_attribute.sum() + 1e-9), float(marks[1]), float(marks[2])
 
 
 def _most_like(vector: Floats, own: Mapping[Attribute, list[str]], to_built_in: float) -> Attribute | None:
