@@ -38,7 +38,10 @@ def marked_turn(line: str) -> Example:
     example = Example(clauses(SPAN.sub(r"\g<words>", line)), [], [])
     for clause in example.clauses:
         shared, length, label, mark = max(
-            ((min(end, clause.end) - max(start, clause.start), end - start, *rest) for start, end, *rest in spans),
+            (
+                (min(end, clause.end) - max(start, clause.start), end - start, name, sign)
+                for start, end, name, sign in spans
+            ),
             default=(0, 0, NOTHING, -1),
         )
         is_the_fact = shared > 0 and shared >= 0.4 * length

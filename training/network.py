@@ -34,7 +34,7 @@ def train(vectors: Floats, features: list[list[int]], names: list[str], marks: N
     means, squares = ([np.zeros_like(each) for each in weights] for _ in range(2))
 
     def dropped(shape: tuple[int, ...]) -> Floats:
-        return (chance.random(shape, np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
+        return np.where(chance.random(shape, np.float32) > DROPOUT, 1 / (1 - DROPOUT), 0).astype(np.float32)
 
     batches = [
         rows for _ in range(EPOCHS) for rows in np.array_split(chance.permutation(len(names)), len(names) // BATCH)

@@ -14,33 +14,39 @@ SHRINKAGE = 1e-5  # toward zero, and twice that of the weights in a chat toward 
 
 
 class _Pairs:
-    """Every right card of a set beside every wrong one for the same question."""
+    """Every answer of a set beside every wrong card for the same question.
+
+    At k = 10 each right card is an answer. Below that any will do, so a question's right cards are one answer together.
+    """
 
     def __init__(self, chosen: FittingSet, questions: list[Cards]) -> None:
         questions = [cards for cards in questions if cards.is_right.any() and not cards.is_right.all()]
         starts = np.cumsum([0, *(len(cards.base) for cards in questions)])
-        groups = [
-            (start + right, start + np.flatnonzero(~cards.is_right), 1 / cards.is_right.sum())
+        answers = [
+            (start + right, start + np.flatnonzero(~cards.is_right), len(right) / cards.is_right.sum())
             for start, cards in zip(starts, questions, strict=False)
-            for right in np.flatnonzero(cards.is_right)
+            for right in np.split(np.flatnonzero(cards.is_right), cards.is_right.sum() if chosen.k == 10 else 1)
         ]
         self.signals = np.concatenate([_with_chat(cards) for cards in questions]).astype(np.float32)
         self.base = np.concatenate([cards.base for cards in questions])
-        self.group = np.repeat(np.arange(len(groups)), [len(wrong) for _, wrong, _ in groups])
-        self.right = np.array([right for right, _, _ in groups])[self.group]
-        self.wrong = np.concatenate([wrong for _, wrong, _ in groups])
-        self.weight = np.array([weight for _, _, weight in groups]) * chosen.weight / len(questions)
+        self.right, self.wrong = (np.concatenate([answer[side] for answer in answers]) for side in (0, 1))
+        self.of_right, self.of_wrong = (
+            np.repeat(np.arange(len(answers)), [len(answer[side]) for answer in answers]) for side in (0, 1)
+        )
+        self.weight = np.array([weight for _, _, weight in answers]) * chosen.weight / len(questions)
         self.leeway = max(chosen.k / 2, 1) if chosen.k > 5 else 1 + chosen.k / 10
 
     def loss(self, weights: Floats, softness: float) -> tuple[float, Floats]:
-        merit = self.base + self.signals @ weights.astype(np.float32)
-        ahead = expit((merit[self.wrong] - merit[self.right]) / softness)
-        count = np.bincount(self.group, ahead)
-        slope = (self.weight / (self.leeway + count))[self.group] * ahead * (1 - ahead) / softness
-        by_card = np.bincount(self.wrong, slope, len(merit)) - np.bincount(self.right, slope, len(merit))
-        return float(self.weight @ np.log1p(count / self.leeway)), np.asarray(
-            by_card.astype(np.float32) @ self.signals, float
-        )
+        merit = (self.base + self.signals @ weights.astype(np.float32)).astype(float) / softness
+        raised = np.exp(merit[self.right])
+        together = np.bincount(self.of_right, raised)
+        ahead = expit(merit[self.wrong] - np.log(together)[self.of_wrong])
+        count = np.bincount(self.of_wrong, ahead)
+        by_wrong = (self.weight / (self.leeway + count))[self.of_wrong] * ahead * (1 - ahead) / softness
+        by_right = (np.bincount(self.of_wrong, by_wrong) / together)[self.of_right] * raised
+        by_card = np.bincount(self.wrong, by_wrong, len(merit)) - np.bincount(self.right, by_right, len(merit))
+        slope = by_card.astype(np.float32) @ self.signals
+        return float(self.weight @ np.log1p(count / self.leeway)), np.asarray(slope, float)
 
 
 def fit(sets: list[tuple[FittingSet, list[Cards]]]) -> Floats:

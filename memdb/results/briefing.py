@@ -7,15 +7,21 @@ from memdb.errors import InvalidInputError
 from memdb.results.cards import Card, Hit
 from memdb.results.context import CLOSING, OPENING
 
-PROFILE_SHARE = 0.35  # of the budget, whatever the text, so that a provider can cache the start of the prompt
+PROFILE_SHARE = 0.3  # of the budget, whatever the text, so that a provider can cache the start of the prompt
 SMALLEST_PROFILE = 120
+BEST_HITS = 2
+SECTIONS = ("profile", "relevant", "more", "outdated")
 
 
 def briefing(profile: list[Card], hits: list[Hit], max_tokens: int, count: Callable[[str], int]) -> str:
     block = _Block(count)
     block.add("profile", profile, max(PROFILE_SHARE * max_tokens, min(0.6 * max_tokens, SMALLEST_PROFILE)))
-    block.add("relevant", sorted(hits, key=lambda hit: hit.outdated_by is not None and hit.is_current), max_tokens)
+    # Further down, an outdated hit or a reply of the assistant's is worth less than the rest of the profile.
+    current = [hit for hit in hits if not _is_superseded(hit)]
+    block.add("relevant", [*current[:BEST_HITS], *(hit for hit in current if not _is_reply(hit))], max_tokens)
     block.add("more", profile, max_tokens)
+    for hit in hits:
+        block.add("outdated" if _is_superseded(hit) else "relevant", [hit], max_tokens)
     if not block.cards and (cards := [*profile, *hits]):
         needed = min(count(_text({"relevant": [_line(card)]})) for card in cards)
         raise InvalidInputError(f"nothing fits in {max_tokens} tokens", f"Allow at least {needed}.")
@@ -39,6 +45,15 @@ class _Block:
                 self.cards.append(card)
 
 
+def _is_superseded(hit: Hit) -> bool:
+    """A hit that is not current is one that the text asks for, by asking about the past."""
+    return hit.outdated_by is not None and hit.is_current
+
+
+def _is_reply(hit: Hit) -> bool:
+    return hit.metadata.get("speaker") in ("assistant", "tool")
+
+
 def _repeats(card: Card, shown: Card) -> bool:
     return card.text == shown.text or card.id in shown.sources or shown.id in card.sources
 
@@ -51,4 +66,5 @@ def _line(card: Card) -> str:
 
 
 def _text(sections: dict[str, list[str]]) -> str:
-    return OPENING + "".join(f"<{name}>\n{''.join(lines)}</{name}>\n" for name, lines in sections.items()) + CLOSING
+    parts = (f"<{name}>\n{''.join(sections[name])}</{name}>\n" for name in SECTIONS if name in sections)
+    return OPENING + "".join(parts) + CLOSING

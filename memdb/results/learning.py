@@ -56,7 +56,7 @@ class Lesson:
         """The JSON schema of the model's reply. It suits OpenAI's strict mode."""
         sources = [turn.id for turn in self.turns if self._of(turn).teaches]
         time, text = {"type": ["string", "null"]}, {"type": "string"}
-        fields = {"source": {"type": "integer"} | ({"enum": sources} if sources else {})}
+        fields: dict[str, Any] = {"source": {"type": "integer"} | ({"enum": sources} if sources else {})}
         fields |= {"quote": text, "key": text, "text": text}
         fact = _object(fields | {"valid_from": time, "valid_until": time, "ends": {"type": "boolean"}})
         return _object({"facts": {"type": "array", "items": fact, "maxItems": 8 * len(sources)}})

@@ -35,6 +35,7 @@ begin
         end if;
         if _ahead is not null then
             _places[_ahead] := least(_places[_ahead], _turn.place - 0.5);
+            _places[_turn.place] := _turn.place + 6.25;  -- It adds little now, and makes room for other answers.
         end if;
     end loop;
     return memdb._in_places(hits, _places);

@@ -6,38 +6,38 @@ create or replace function memdb._signal_weights()
 returns table (stage text, signal text, rank numeric, rank_in_chat numeric, evidence numeric)
 language sql immutable as $$
     values
-    ('candidate', 'fused',                     9.3,    9.8,  0.000),  -- reciprocal rank fusion of the three channels
-    ('candidate', 'identifier',               11.8,   11.4,  0.000),  -- it is first for an identifier or a quoted phrase
-    ('candidate', 'words',                     1.2,   -4.8,  0.000),  -- BM25, as a share of the best
-    ('candidate', 'meaning',                   3.9,    9.5,  0.000),  -- similarity, between the 50th nearest card and the nearest
-    ('candidate', 'share_of_words',            1.3,   -0.5,  0.000),  -- BM25, as a share of the question's weight
-    ('candidate', 'words_if_known',            7.4,    8.1,  0.000),  -- words, as far as any card has the question's
-    ('candidate', 'similarity_gap',           16.8,   24.2,  0.000),  -- similarity, less that of the nearest card
-    ('candidate', 'reply_to_match',            8.0,    4.2,  0.000),  -- the turn before it matches, and asks
-    ('candidate', 'words_nearby',              3.9,    3.6,  0.000),  -- words, of the two turns on each side
-    ('candidate', 'meaning_nearby',            4.3,   -0.7,  0.000),  -- meaning, of the same
-    ('candidate', 'echoed',                    5.4,    8.1,  0.000),  -- meaning, of the assistant's reply to it
-    ('candidate', 'words_in_thread',           5.9,   -0.4,  0.000),  -- words, of the best turn of its thread
-    ('candidate', 'is_turn',                  -0.9,   -1.4,  0.000),  -- it is in a thread
-    ('candidate', 'length',                    5.7,   10.4,  0.000),  -- of a turn, up to 300 characters
-    ('candidate', 'asks',                     -2.2,   -0.6,  0.000),  -- a turn with a question mark
-    ('candidate', 'tells_when',                6.7,    3.7,  0.000),  -- a turn that names a time, for a question of when
-    ('candidate', 'named_speaker',             3.3,    3.3,  0.000),  -- the question names its speaker
-    ('candidate', 'by_assistant',             -6.0,   -9.0,  0.000),  -- unless the question says "you"
-    ('candidate', 'by_assistant_on_user',     -7.3,  -10.8,  0.000),  -- the same, if it says "I" or "we"
-    ('candidate', 'assistant_match',           7.0,   10.6,  0.000),  -- words and meaning, of an assistant's turn
-    ('candidate', 'tentative',                 0.8,   -4.4,  0.000),  -- "if", "maybe", "would"
-    ('candidate', 'tells_change',              1.2,    4.9,  0.000),  -- meaning, if it says "now", "moved" or the like
-    ('candidate', 'recency',                   0.6,    7.6,  0.000),  -- of a turn among the candidates, for a question about the present
-    ('candidate', 'is_learned',                0.0,    0.0,  0.000),  -- it is a learned fact
-    ('candidate', 'learned_meaning',           0.0,    0.0,  0.000),  -- meaning, of a learned fact
-    ('candidate', 'source_meaning',            0.0,    0.0,  0.000),  -- meaning, of the best turn that stated a version of it
-    ('candidate', 'source_words',              0.0,    0.0,  0.000),  -- words, of the same
-    ('candidate', 'source_echoed',             0.0,    0.0,  0.000),  -- echoed, of the same
-    ('candidate', 'fact_matches',              0.0,    0.0,  0.000),  -- words and meaning, of a turn's best fact
-    ('candidate', 'facts_outdated',            0.0,    0.0,  0.000),  -- the share of a turn's facts that no longer hold
-    ('candidate', 'turn_in_period',            7.6,    7.8,  0.000),  -- a turn from the time that the question names
-    ('candidate', 'in_short_period',           5.3,    6.1,  0.000),  -- words and meaning, of a card from that time; less for a longer one
+    ('candidate', 'fused',                     8.4,    9.3,  0.000),  -- reciprocal rank fusion of the three channels
+    ('candidate', 'identifier',               11.4,   11.4,  0.000),  -- it is first for an identifier or a quoted phrase
+    ('candidate', 'words',                     1.7,   -3.2,  0.000),  -- BM25, as a share of the best
+    ('candidate', 'meaning',                   3.4,    8.6,  0.000),  -- similarity, between the 50th nearest card and the nearest
+    ('candidate', 'share_of_words',            0.4,   -1.3,  0.000),  -- BM25, as a share of the question's weight
+    ('candidate', 'words_if_known',            8.0,    9.6,  0.000),  -- words, as far as any card has the question's
+    ('candidate', 'similarity_gap',           15.6,   22.8,  0.000),  -- similarity, less that of the nearest card
+    ('candidate', 'reply_to_match',            7.5,    3.8,  0.000),  -- the turn before it matches, and asks
+    ('candidate', 'words_nearby',              4.0,    4.7,  0.000),  -- words, of the two turns on each side
+    ('candidate', 'meaning_nearby',            3.7,   -0.8,  0.000),  -- meaning, of the same
+    ('candidate', 'echoed',                    5.3,    7.9,  0.000),  -- meaning, of the assistant's reply to it
+    ('candidate', 'words_in_thread',           5.3,   -2.0,  0.000),  -- words, of the best turn of its thread
+    ('candidate', 'is_turn',                  -1.3,    0.7,  0.000),  -- it is in a thread
+    ('candidate', 'length',                    5.3,   11.0,  0.000),  -- of a turn, up to 300 characters
+    ('candidate', 'asks',                     -2.2,   -1.2,  0.000),  -- a turn with a question mark
+    ('candidate', 'tells_when',                5.8,    1.6,  0.000),  -- a turn that names a time, for a question of when
+    ('candidate', 'named_speaker',             2.9,    2.9,  0.000),  -- the question names its speaker
+    ('candidate', 'by_assistant',             -5.6,   -8.4,  0.000),  -- unless the question says "you"
+    ('candidate', 'by_assistant_on_user',     -6.9,  -10.3,  0.000),  -- the same, if it says "I" or "we"
+    ('candidate', 'assistant_match',           5.9,    8.8,  0.000),  -- words and meaning, of an assistant's turn
+    ('candidate', 'tentative',                 0.9,   -4.1,  0.000),  -- "if", "maybe", "would"
+    ('candidate', 'tells_change',              1.2,    3.9,  0.000),  -- meaning, if it says "now", "moved" or the like
+    ('candidate', 'recency',                   0.6,    6.2,  0.000),  -- of a turn among the candidates, for a question about the present
+    ('candidate', 'is_learned',                2.5,    1.0,  0.000),  -- it is a learned fact
+    ('candidate', 'learned_meaning',          -2.6,   -1.3,  0.000),  -- meaning, of a learned fact
+    ('candidate', 'source_meaning',            9.1,   11.6,  0.000),  -- meaning, of the best turn that stated a version of it
+    ('candidate', 'source_words',              6.4,    4.8,  0.000),  -- words, of the same
+    ('candidate', 'source_echoed',             6.0,    9.0,  0.000),  -- echoed, of the same
+    ('candidate', 'fact_matches',             -2.1,   -8.9,  0.000),  -- words and meaning, of a turn's best fact
+    ('candidate', 'facts_outdated',            0.5,   -1.7,  0.000),  -- the share of a turn's facts that no longer hold
+    ('candidate', 'turn_in_period',            7.3,    9.0,  0.000),  -- a turn from the time that the question names
+    ('candidate', 'in_short_period',           5.4,    6.0,  0.000),  -- words and meaning, of a card from that time; less for a longer one
     ('hit', 'similarity',                      1.0,    5.4,  1.000),  -- cosine to the question; without one, coverage stands in
     ('hit', 'coverage',                        3.1,    2.3,  0.700),  -- the share of the question's words that it holds
     ('hit', 'lacks_name',                     -0.4,   -1.5, -0.417),  -- a name in the question is not in it

@@ -71,4 +71,5 @@ def card(fields: Mapping[str, Any]) -> Card:
     known = {name: fields[name] for name in Card.__dataclass_fields__}
     for name in ("valid_from", "valid_until", "recorded_at"):
         known[name] = known[name] and datetime.fromisoformat(known[name]).astimezone(UTC)
-    return Card(**known | {"importance": float(known["importance"])})
+    known["importance"] = float(known["importance"])
+    return Card(**known)

@@ -12,6 +12,7 @@ class Attribute:
     importance: float
 
 
+UNKNOWN = Attribute("user/other", "", "", False, 0.2)
 ATTRIBUTES = {
     "name": Attribute("user/name", "My name", "Моё имя", True, 0.9),
     "birthday": Attribute("user/age", "My age", "Мой возраст", True, 0.6),

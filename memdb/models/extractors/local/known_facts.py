@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass
 from typing import Any
 
-from memdb.models.extractors.local.attributes import ATTRIBUTES, Attribute
+from memdb.models.extractors.local.attributes import ATTRIBUTES, UNKNOWN, Attribute
 from memdb.models.extractors.local.classifier import words
 from memdb.models.extractors.local.replacing import SAYS_IT_ENDS, odds_of_replacing, repeats
 from memdb.models.extractors.local.statements import Statement
@@ -54,7 +54,9 @@ class KnownFacts:
     def _concerned(self, said: Statement) -> list[tuple[_Fact, Attribute]]:
         """The speaker's facts of any attribute that the statement might have."""
         likely = zip(ATTRIBUTES.values(), said.by_attribute, strict=True)
-        attributes = dict.fromkeys([said.attribute, *(each for each, share in likely if share >= MAY_BE_ITS_ATTRIBUTE)])
+        attributes = dict.fromkeys(
+            [said.attribute, UNKNOWN, *(each for each, share in likely if share >= MAY_BE_ITS_ATTRIBUTE)]
+        )
         keys = {f"{_key(said, attribute)}/": attribute for attribute in attributes}
         return [(fact, keys[key]) for key in keys for fact in self._facts.values() if f"{fact.key}/".startswith(key)]
 
@@ -74,4 +76,5 @@ def _key(said: Statement, attribute: Attribute) -> str:
 def _text(said: Statement) -> str:
     """The attribute leads, since a question names it more often than the person's own words do."""
     label = said.attribute.russian if re.search("[А-я]{3}", said.quote) else said.attribute.english
-    return f"{label}: {said.quote}" if said.speaker.lower() == "user" else f"{said.speaker}: {said.quote}"
+    lead = label if said.speaker.lower() == "user" else said.speaker
+    return f"{lead}: {said.quote}" if lead else said.quote

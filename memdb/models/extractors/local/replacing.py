@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from memdb.models.extractors.local.attributes import ATTRIBUTES, Attribute
+from memdb.models.extractors.local.attributes import ATTRIBUTES, UNKNOWN, Attribute
 from memdb.models.extractors.local.classifier import inputs, trained, words
 from memdb.models.extractors.local.clauses import Clause
 from memdb.models.extractors.local.statements import Statement
@@ -39,13 +39,13 @@ def odds_of_replacing(said: Statement, quote: str, attribute: Attribute) -> floa
     have_numbers = all(re.search(r"\d", each) for each in (said.quote, quote))
     is_new_value = bool(_values(said.quote) - _stems(quote)) and not _values(quote) & _stems(said.quote)
     is_single = is_same and attribute.is_single
-    if attribute not in ATTRIBUTES.values() or said.attribute not in ATTRIBUTES.values():  # a user's own
+    if {attribute, said.attribute} - {*ATTRIBUTES.values(), UNKNOWN}:  # a user's own
         return cosine if is_single or (is_same and said.ends >= SAYS_IT_ENDS and shares_word) else -1
     if (
         not (change >= SAYS_IT_CHANGES or is_single or (have_numbers and is_same and cosine >= ALL_BUT_THE_SAME))
         or (_has(said.quote, ADDS) and change < 0.9)
         or (attribute in NEVER_BY_GUESS and not (shares_word and cosine >= 0.5 and _takes_back(said, quote)))
-        or (attribute in ABOUT_SOMEONE) != (said.attribute in ABOUT_SOMEONE)
+        or (said.attribute in ABOUT_SOMEONE and attribute not in (*ABOUT_SOMEONE, UNKNOWN))
         or (attribute in ABOUT_SOMEONE and not shares_word and cosine < 0.5)
     ):
         return -1

@@ -2,20 +2,32 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from memdb.models.extractors.local.attributes import ATTRIBUTES, Attribute
+from memdb.models.extractors.local.attributes import ATTRIBUTES, UNKNOWN, Attribute
 from memdb.models.extractors.local.classifier import Floats, inputs, trained
 from memdb.models.extractors.local.clauses import Clause, clauses
 from memdb.models.extractors.local.vectors import vectors_of
 from memdb.results import Lesson
 
 SURE_OF_FACT = 0.45  # the least probability that a clause has some attribute
-SURE_OF_ATTRIBUTE = 0.15
+SURE_OF_ATTRIBUTE = 0.55  # Below it the words are kept with no label, since a wrong one would make them false.
+SHORT_SENTENCE = 130
 LIKE_THE_EXAMPLES = 0.45  # the least cosine to the centre of a user's own examples
 TRAPS = ("ask", "hypothetical", "plan", "nostalgia", "others")
+REFERS_BACK = re.compile(r"(?i)(s?he|they|it|that|она?|они|это|е[её]|его|их|там)(['’]?s|['’]?re)?\b")
+
+
+class _Taken(NamedTuple):
+    place: int
+    sentence: int
+    attribute: Attribute
+    by_attribute: Floats
+    changes: float
+    ends: float
 
 
 @dataclass(frozen=True)
@@ -32,43 +44,64 @@ class Statement:
 def statements(lesson: Lesson, examples: Mapping[str, list[str]], several: Sequence[str]) -> Iterator[Statement]:
     turns = [(turn.id, said, clauses(said.words)) for turn in lesson.turns if (said := lesson._of(turn)).teaches]
     vectors_of([clause.text for _, _, cut in turns for clause in cut])  # in one batch
-    own = {
-        Attribute(
-            name if "/" in name else f"user/{name}", *[name.rpartition("/")[2]] * 2, name not in several, 0.7
-        ): texts
-        for name, texts in examples.items()
-    }
+    own = {_own_attribute(name, name not in several): texts for name, texts in examples.items()}
     for source, said, cut in turns:
-        found: list[Statement] = []
-        before: tuple[Clause, int] | None = None  # the last clause that was taken, and where its statement starts
-        for clause, attribute, by_attribute, changes, ends in _classified(cut, own) if cut else ():
-            is_next = before and before[0].sentence == clause.sentence and cut.index(clause) == cut.index(before[0]) + 1
-            if before and is_next and found[-1].attribute == attribute:
-                quote, last = said.words[before[1] : clause.end], found[-1]
-                found[-1] = replace(last, quote=quote, changes=max(last.changes, changes), ends=min(last.ends, ends))
-                before = clause, before[1]
+        runs: list[list[_Taken]] = []  # of neighbouring clauses with one attribute
+        for taken in _classified(cut, own) if cut else ():
+            last = runs[-1][-1] if runs else None
+            if last and (last.place + 1, last.sentence, last.attribute) == (
+                taken.place,
+                taken.sentence,
+                taken.attribute,
+            ):
+                runs[-1].append(taken)
             else:
-                found.append(Statement(source, said.speaker, clause.text, attribute, by_attribute, changes, ends))
-                before = clause, clause.start
-        yield from (replace(each, quote=_trimmed(each.quote)) for each in found)
+                runs.append([taken])
+        for run in runs:
+            is_alone = sum(other[0].sentence == run[0].sentence for other in runs) == 1
+            yield Statement(
+                source,
+                said.speaker,
+                _quote(said.words, cut, run[0].place, run[-1].place, is_alone),
+                run[0].attribute,
+                run[0].by_attribute,
+                max(taken.changes for taken in run),
+                min(taken.ends for taken in run),
+            )
 
 
-def _classified(
-    cut: list[Clause], own: Mapping[Attribute, list[str]]
-) -> Iterator[tuple[Clause, Attribute, Floats, float, float]]:
+def _own_attribute(name: str, is_single: bool) -> Attribute:
+    label = name.rpartition("/")[2]
+    return Attribute(name if "/" in name else f"user/{name}", label, label, is_single, importance=0.7)
+
+
+def _quote(turn: str, cut: list[Clause], first: int, last: int, is_alone: bool) -> str:
+    """With as much around the clauses as they need to be understood."""
+    sentence = [place for place, clause in enumerate(cut) if clause.sentence == cut[first].sentence]
+    whole = turn[cut[sentence[0]].start : cut[sentence[-1]].end]
+    if is_alone and len(whole) <= SHORT_SENTENCE and not whole.endswith("?"):
+        first, last = sentence[0], sentence[-1]
+    if first > 0 and REFERS_BACK.match(_trimmed(cut[first].text)) and cut[first].start - cut[first - 1].end < 4:
+        first -= 1
+    return _trimmed(turn[cut[first].start : cut[last].end])
+
+
+def _classified(cut: list[Clause], own: Mapping[Attribute, list[str]]) -> Iterator[_Taken]:
     classifier, vectors = trained(), vectors_of([clause.text for clause in cut])
     known = [ATTRIBUTES[label] for label in classifier.labels if label in ATTRIBUTES]
     traps = [classifier.labels.index(label) for label in TRAPS]
-    for clause, vector, labels, marks in zip(
-        cut, vectors, *classifier.probabilities(inputs(cut, vectors)), strict=True
-    ):
-        attribute, by_attribute = None, labels[: len(known)]
-        if own and labels[traps].sum() < 0.5 and not clause.text.endswith("?"):
+    by_label, by_mark = classifier.probabilities(inputs(cut, vectors))
+    for place, (clause, vector, labels, marks) in enumerate(zip(cut, vectors, by_label, by_mark, strict=True)):
+        if clause.text.endswith("?"):
+            continue
+        attribute, is_fact = None, labels[: len(known)].sum()
+        by_attribute = labels[: len(known)] / (is_fact + 1e-9)
+        if own and labels[traps].sum() < 0.5:
             attribute = _most_like(vector, own, float((classifier.centres @ vector).max()))
-        if not attribute and by_attribute.sum() >= SURE_OF_FACT and by_attribute.max() >= SURE_OF_ATTRIBUTE:
-            attribute = known[int(by_attribute.argmax())]
+        if not attribute and is_fact >= SURE_OF_FACT:
+            attribute = known[int(by_attribute.argmax())] if by_attribute.max() >= SURE_OF_ATTRIBUTE else UNKNOWN
         if attribute:
-            yield clause, attribute, by_attribute / (by_attribute.sum() + 1e-9), float(marks[1]), float(marks[2])
+            yield _Taken(place, clause.sentence, attribute, by_attribute, float(marks[1]), float(marks[2]))
 
 
 def _most_like(vector: Floats, own: Mapping[Attribute, list[str]], to_built_in: float) -> Attribute | None:
