@@ -1,6 +1,8 @@
 """Commands that learn from conversation, and give back what a model should know."""
 
 import json
+import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -8,14 +10,14 @@ import typer
 import memdb
 from memdb.cli.options import AsOf, Json, MaxEventId, ScopeName, Url
 from memdb.cli.output import note, progress_bar, say, show_learned, to_json
-from memdb.results.display import printable
+from memdb.results.display import printable, shortened
 
 Thread = Annotated[str | None, typer.Option(help="The conversation. Default: `chat` for new messages, else all.")]
 Speakers = Annotated[
     list[str] | None, typer.Option("--speaker", help="Whose turns teach. Can be repeated. Default: every person's.")
 ]
 MessagesFile = Annotated[
-    typer.FileBinaryRead | None,
+    str | None,
     typer.Option("--file", "-f", help="A JSON list of messages, as a chat API takes them, or - for standard input."),
 ]
 
@@ -79,9 +81,7 @@ def lesson(
 
 
 def submit(
-    reply: Annotated[
-        typer.FileText, typer.Argument(help="The model's reply, or - for standard input.", encoding="utf-8-sig")
-    ],
+    reply: Annotated[str, typer.Argument(help="The model's reply, or - for standard input.")],
     turns: Annotated[list[int], typer.Argument(help="The ids of the lesson's turns.")],
     speaker: Speakers = None,
     scope: ScopeName = "default",
@@ -90,7 +90,7 @@ def submit(
 ) -> None:
     """Check and write the facts that your own model found in a lesson."""
     try:
-        text = reply.read()
+        text = _read(reply).decode("utf-8-sig")
     except UnicodeError:
         raise memdb.InvalidInputError("the reply is not UTF-8 text", "Save it as UTF-8.") from None
     with memdb.connect(url) as db:
@@ -133,11 +133,19 @@ def context(
     print(to_json(block)) if as_json else _print_lines(block)
 
 
-def _messages(file: typer.FileBinaryRead | None) -> Any:
+def _read(file: str) -> bytes:
+    try:
+        return sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+    except (OSError, ValueError) as error:
+        raise memdb.InvalidInputError(f"cannot read {shortened(file)!r}: {shortened(str(error), 200)}") from None
+
+
+def _messages(file: str | None) -> Any:
     if file is None:
         return None
+    content = _read(file)
     try:
-        messages = json.load(file)
+        messages = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise memdb.InvalidInputError(
             f"the file is not JSON: {error}", "For other formats, run `memdb import`, and then `memdb learn`."

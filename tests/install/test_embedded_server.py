@@ -79,7 +79,8 @@ def test_the_wheel_holds_all_that_the_demo_needs(embedded, tmp_path):
             [sys.executable, "-m", "memdb", "demo"], cwd=tmp_path / "site", encoding="utf-8"
         )
         answers = [line for line in story.splitlines() if "vidence " in line]
-        expected = ["директором", "инженером", "тимлидом", "директором", "ct_eq.rs", "I don't know", "I don't know"]
+        expected = ["Lisbon", "Porto"]
+        expected += ["директором", "инженером", "тимлидом", "директором", "ct_eq.rs", "I don't know", "I don't know"]
         assert all(word in answer for word, answer in zip(expected, answers, strict=True))
     with memdb.connect(embedder=None) as db:
         assert db.scopes() == []

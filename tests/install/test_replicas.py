@@ -165,6 +165,8 @@ def every_read(db, card):
         "status": mem.status(card),
         "valence": mem.valence("green tea"),
         "settings": mem.settings(),
+        "profile": mem.profile(),
+        "context": mem.context("tea"),
         "sleep": mem.sleep(dry_run=True) == [],
         "documents": [mem.documents.read("menu").text, ids(mem.documents.search("tea"))],
         "pinned": ids(mem.pinned().search("tea")),
@@ -185,6 +187,7 @@ def test_every_read_works_with_the_primary_out_of_reach(url, read_url, standby):
         assert every_read(db, card) == expected
     assert all(expected.values())
     writes = {"remember", "remember_many", "add_messages", "retract", "forget", "embed", "set_threshold"}
+    writes |= {"learn", "lesson", "submit"}
     writes |= {
         "erase_card",
         "erase_key",

@@ -51,6 +51,8 @@ def right_values(mem, folder):
         "threshold": 0.5,
         "cards": [],
         "messages": [],
+        "turns": [one],
+        "facts": [],
         "judge": Judge(),
         "source": "doc",
         "scopes": ["acme"],

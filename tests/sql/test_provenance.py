@@ -1,4 +1,4 @@
-"""A derived card ends, or is erased, with its sources. The store here derives a second kind besides insights."""
+"""A derived card ends, or is erased, with its sources."""
 
 from datetime import UTC, datetime, timedelta
 
@@ -8,16 +8,8 @@ import memdb
 from tests.support import CHANNELS, ids
 
 
-def derive_learned_cards(sql):
-    sql.execute("""
-        create or replace function memdb._is_derived(kind text, key text) returns boolean
-        language sql immutable as $$ select kind = 'insight' or starts_with(key, 'learned/') is true $$
-    """)
-
-
 @pytest.fixture
-def turn(mem, sql):
-    derive_learned_cards(sql)
+def turn(mem):
     return mem.remember("I have moved to Lisbon", key="turn", valid_from="2024-06-01")
 
 
@@ -46,14 +38,6 @@ def test_derived_cards_go_with_a_source_and_others_stay(db, mem, turn, loss):
     assert not any("Lisbon" in hit.text for channel in CHANNELS for hit in mem.search("Lisbon", channels=[channel]))
     assert [card in before.effective() for card in derived] == [loss != "erase"] * 3
     assert db.verify().ok
-
-
-@pytest.mark.parametrize("loss", LOSSES)
-def test_as_installed_only_insights_are_derived(mem, loss):
-    source = mem.remember("I have moved to Lisbon", key="turn")
-    fact, insight = learn(mem, source), mem.consolidate([source])
-    LOSSES[loss](mem, source)
-    assert (fact in mem.effective(), insight in mem.effective()) == (True, False)
 
 
 def test_only_an_insight_consolidates_its_sources(mem, sql, turn):
@@ -103,7 +87,7 @@ def test_a_source_has_to_hold_and_its_end_is_the_cards(mem, turn):
 def test_repair_takes_in_cards_that_were_written_before_they_counted_as_derived(db, mem, sql):
     source = mem.remember("I have moved to Lisbon")
     fact = learn(mem, source)
-    derive_learned_cards(sql)
+    sql.execute("delete from memdb.derivations")
     repaired = sql.execute("select part, card_id, problem from memdb.repair('acme')").fetchall()
     assert (repaired, db.verify().ok) == ([("folds", fact.id, "missing")], True)
     assert mem.erase_card(source) == 2

@@ -28,7 +28,7 @@ def turn_cards(messages: object, thread: str) -> list[dict[str, Any]]:
             if (plain := plain_message(message)) is None:
                 continue
             role, name = plain.get("speaker", plain.get("role")), "text" if "text" in plain else "content"
-            if isinstance(plain.get(name), str):
+            if isinstance(plain.get(name), str) and isinstance(role, str):
                 words = re.sub(r"(?s)<memories>.*?</memories>", "", plain[name])
                 words = words if words == plain[name] else words.strip()
                 plain[name] = words[:LONGEST_TOOL_OUTPUT] if role in ("tool", "function") else words

@@ -31,21 +31,21 @@ def plain_message(message: object) -> dict[str, Any] | None:
     fields = _fields(message)
     if "speaker" in fields and "role" not in fields:
         return fields
-    role, kind = fields.get("role"), fields.get("type")
+    role, kind = (value if isinstance(value, str) else None for value in (fields.get("role"), fields.get("type")))
     if role is None and kind in TYPES_WITH_A_ROLE:
         role = kind
     elif role is None and isinstance(kind, str) and kind.endswith(("_call", "_output", "reasoning")):
         return None  # an item of OpenAI's Responses API
-    plain = {name: value for name, value in fields.items() if name not in (*API_FIELDS, "parts")}
-    if "role" in fields or role:
-        plain["role"] = ROLES.get(role, role) if isinstance(role, str) and (kind or "parts" in fields) else role
-    if plain.get("role") == "user" and fields.get("name") and "speaker" not in plain:
-        plain["role"] = fields["name"]
+    plain = {field: value for field, value in fields.items() if field not in (*API_FIELDS, "parts")}
+    if role:
+        plain["role"] = role = ROLES.get(role, role) if kind or "parts" in fields else role
+    if role == "user" and isinstance(name := fields.get("name"), str) and name.strip() and "speaker" not in plain:
+        plain["role"] = name
     content = fields.get("parts", fields.get("content"))
     if isinstance(content, list | tuple):
         content = plain["content"] = "\n".join(filter(None, map(_text_of, content))) or None
     has_no_words = content is None or (isinstance(content, str) and not content.strip())
-    is_from_an_api = content is None or plain.get("role") == "tool" or any(name in fields for name in API_FIELDS)
+    is_from_an_api = content is None or role == "tool" or any(name in fields for name in API_FIELDS)
     if has_no_words and is_from_an_api and role and "text" not in plain and len(fields) > 1:
         return None
     return plain

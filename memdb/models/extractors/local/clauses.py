@@ -17,7 +17,7 @@ _SENTENCE_END = re.compile(
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(
-    r",\s+(?!(?:not|а не|который|которая|которое|которые|что|чтобы)\b)"
+    r",\s+(?!(?:not|а не|который|которая|которое|которые|чтобы)\b|что\b[^?]*$)"
     r"|\s+(?=(?:but|so|because|cos|and (?:i|im|we|my|our)|и (?:я|мы|у меня))\b)",
     re.IGNORECASE,
 )
@@ -56,7 +56,12 @@ def _joined(text: str, pieces: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """A piece of a few words says nothing by itself: "my GP, Dr Lane"."""
     joined: list[tuple[int, int]] = []
     for start, end in pieces:
-        if joined and min(len(text[start:end].split()), len(text[slice(*joined[-1])].split()) + 1) < FEWEST_WORDS:
+        is_question = text[start:end].endswith("?") and len(text[start:end].split()) > 1
+        if (
+            joined
+            and not is_question
+            and min(len(text[start:end].split()), len(text[slice(*joined[-1])].split()) + 1) < FEWEST_WORDS
+        ):
             joined[-1] = joined[-1][0], end
         else:
             joined.append((start, end))
