@@ -53,9 +53,8 @@ language plpgsql stable as $$
 begin
     return visibility.is_tended
        and exists (
-           select from memdb.derivations d
-           where d.scope = visibility.scope and d.derived_id <= visibility.max_event_id
-             and (memdb._card(visibility.scope, d.derived_id)).kind = 'insight'
+           select from memdb.cards c
+           where c.scope = visibility.scope and c.kind = 'insight' and c.id <= visibility.max_event_id and c.sources <> '{}'
        );
 end
 $$;

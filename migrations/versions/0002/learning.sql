@@ -17,6 +17,8 @@ begin
     alter table memdb.texts add column profile_rank real;
     create index texts_in_profile on memdb.texts (scope, profile_rank, card_id desc) where profile_rank is not null;
 
+    create index cards_insights on memdb.cards (scope, id) where kind = 'insight';
+
     -- From now on, a card under learned/ goes with its sources.
     insert into memdb.derivations (scope, fact, source_id, derived_id)
     select distinct c.scope, s.fact, s.id, c.id
