@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from datetime import UTC, datetime, tzinfo
+from datetime import tzinfo
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
 
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 
 ScopeOrDefault = Annotated[str | None, scope_option("Whose memory. Default: default.")]
 _FORMATS = "csv, json, jsonl, memdb, claude-code, chatgpt, telegram, mem0 or mcp-memory"
-_SKIPPED_IN_JSON = 1000
 
 
 def import_(
@@ -48,6 +47,7 @@ def import_(
     from memdb.transfer.load import load
     from memdb.transfer.readers import READERS
     from memdb.transfer.records import Settings, Summary
+    from memdb.transfer.report import SKIPPED_IN_JSON, json_report, outcomes
     from memdb.transfer.source import sources_at
 
     settings = Settings(
@@ -59,12 +59,12 @@ def import_(
         with_tools=with_tools,
         all_scopes=all_scopes,
     )
-    target, summary, skipped = _scope(scope, all_scopes), Summary(), list[dict[str, str]]()
+    target, summary, skipped = _scope(scope, all_scopes), Summary(), list["Bad"]()
 
     def skip(bad: "Bad") -> None:
         side_console.print(styled(("skipped ", "yellow"), f"{bad.place}: {bad.error.message}"), soft_wrap=True)
-        if len(skipped) < _SKIPPED_IN_JSON:
-            skipped.append({"place": _storable(bad.place), "error": _storable(bad.error.message)})
+        if len(skipped) < SKIPPED_IN_JSON:
+            skipped.append(bad)
 
     with ExitStack() as stack:
         sources = [source for file in files for source in sources_at(file, stack, summary)]
@@ -73,23 +73,11 @@ def import_(
             tracked = _tracked(sources, progress)
             scopes = load(db, target, tracked, settings, summary, skip=skip if skip_bad else None, dry_run=dry_run)
         embedded = sum(embed_with_progress(db, name) for name in scopes) if db.embedder and not dry_run else 0
-    counts = {name: summary.outcomes[name] for name in ("created", "superseded", "unchanged")} | summary.outcomes
     if as_json:
-        details = {
-            "embedded": embedded,
-            "dry_run": dry_run,
-            "scopes": scopes,
-            "formats": summary.formats,
-            "left_out": +summary.left_out,
-            "changed": +summary.changed,
-            "notes": sorted(map(_storable, summary.notes)),
-            "moved_to_metadata": sorted(map(_storable, summary.moved_to_metadata)),
-            "bad_records": skipped,
-        }
-        print(to_json(counts | details))
+        print(to_json(json_report(summary, scopes, embedded, dry_run, skipped)))
     else:
         where = f", in {len(scopes)} scopes" if all_scopes and len(scopes) != 1 else ""
-        say(", ".join(f"{count} {name}" for name, count in counts.items()), where)
+        say(", ".join(f"{count} {name}" for name, count in outcomes(summary).items()), where)
         _show_details(summary, dry_run)
 
 
@@ -209,16 +197,9 @@ def _encoding(name: str | None) -> str | None:
 
 
 def _zone(name: str) -> tzinfo:
-    from zoneinfo import ZoneInfo
+    from memdb.transfer.dates import zone_named
 
     try:
-        if name.upper() == "UTC":
-            return UTC
-        return datetime.strptime(name, "%z").tzinfo or UTC if name.startswith(("+", "-")) else ZoneInfo(name)
-    except (ValueError, LookupError, OSError):
+        return zone_named(name)
+    except memdb.InvalidInputError:
         raise typer.BadParameter("give a name like Europe/Moscow, or +03:00", param_hint="--timezone") from None
-
-
-def _storable(text: str) -> str:
-    """A file's name, or a field's, may hold bytes that are not text."""
-    return text.encode(errors="replace").decode()

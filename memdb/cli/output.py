@@ -1,9 +1,7 @@
 """What the commands print. Stored text is never markup, and never reaches a terminal raw."""
 
-import dataclasses
 import json
 import re
-from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
 from rich.console import Console
@@ -11,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from memdb.results import Card, Event, Hit, Learned, Period, Recall, Remembered, Verdict
-from memdb.results.display import moment, printable, shortened
+from memdb.results.display import json_form, moment, printable, shortened
 from memdb.results.recall import UNSURE
 
 if TYPE_CHECKING:
@@ -34,12 +32,7 @@ def note(message: str) -> None:
 
 
 def to_json(data: Any) -> str:
-    def plain(value: Any) -> Any:
-        if isinstance(value, datetime):
-            return value.astimezone(UTC).isoformat()
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-
-    return escaped_json(json.dumps(data, ensure_ascii=False, default=plain))
+    return escaped_json(json.dumps(data, ensure_ascii=False, default=json_form))
 
 
 def escaped_json(encoded: str) -> str:

@@ -83,7 +83,7 @@ def recall(
         result = replace(result, hits=result.in_time_order(), passages=passages)
     if as_json:
         shown = {name: value for name, value in vars(result).items() if explain or name != "candidates"}
-        print(to_json({"abstained": result.abstained, **shown}))
+        print(to_json({"abstained": result.abstained, "is_unsure": result.is_unsure, **shown}))
     elif context is not None:
         for line in result.context(context).split("\n"):
             say(line)

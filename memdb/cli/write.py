@@ -8,7 +8,7 @@ import typer
 import memdb
 from memdb.cli.links import parsed_link
 from memdb.cli.options import At, Json, Reason, ScopeName, Url, parsed_json
-from memdb.cli.output import say, show_written, to_json
+from memdb.cli.output import note, say, show_written, to_json
 
 
 def remember(
@@ -98,8 +98,10 @@ def forget(
 
 
 def erase(
-    card: Annotated[int | None, typer.Option(help="Erase this card.")] = None,
+    card: Annotated[list[int] | None, typer.Option(help="Erase this card. Can be repeated.")] = None,
     key: Annotated[str | None, typer.Option(help="Erase every version of this fact.")] = None,
+    thread: Annotated[str | None, typer.Option(help="Erase this conversation.")] = None,
+    text: Annotated[str | None, typer.Option(help="Show every card that holds these words, and erase those.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="Erase the whole scope.")] = False,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     scope: ScopeName = "default",
@@ -107,15 +109,32 @@ def erase(
     as_json: Json = False,
 ) -> None:
     """Remove content from all time, for good."""
-    if (card is not None) + (key is not None) + everything != 1:
-        raise typer.BadParameter("give exactly one of --card, --key and --all")
-    if not yes:
-        what = "every card" if everything else f"card {card}" if key is None else f"every version of {key!r}"
-        typer.confirm(f"Erase {what} in scope {scope!r}? It cannot be undone", abort=True, err=True)
+    if sum(choice is not None for choice in (card or None, key, thread, text)) + everything != 1:
+        raise typer.BadParameter("give exactly one of --card, --key, --thread, --text and --all")
+
+    def confirm(what: str) -> None:
+        if not yes:
+            typer.confirm(f"Erase {what} in scope {scope!r}? It cannot be undone", abort=True, err=True)
+
     with memdb.connect(url, embedder=None) as db:
         memory = db.scope(scope)
-        if card is not None:
-            erased = memory.erase_card(card)
+        if card:
+            confirm(f"card {', '.join(map(str, card))}")
+            erased = memory.erase_cards(card)
+        elif key is not None:
+            confirm(f"every version of {key!r}")
+            erased = memory.erase_key(key)
+        elif thread is not None:
+            confirm(f"the thread {thread!r}")
+            erased = memory.erase_thread(thread)
+        elif text is not None:
+            shown = memory.find_text(text)
+            for holder in shown:
+                note(str(holder))
+            if shown:
+                confirm("the cards above, and what derives from them,")
+            erased = memory.erase_cards(shown)
         else:
-            erased = memory.erase_scope() if key is None else memory.erase_key(key)
+            confirm("every card")
+            erased = memory.erase_scope()
     print(to_json({"erased": erased}) if as_json else f"cards erased: {erased}")

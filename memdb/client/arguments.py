@@ -165,12 +165,12 @@ def _wrong_type(name: str, value: object, wanted: str) -> InvalidInputError:
 
 _TEXTS = """
     scope text key kind thread idempotency_key reason query prefix embedder cards type summary role level
-    source document pattern timeout lines request name extractor
+    source document pattern timeout lines request name extractor key_prefix contains cursor hash
 """
 _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     ("text", as_text): _TEXTS,
     ("timestamptz", as_time): "valid_from valid_until at as_of since before now earlier earlier_since recorded_at",
-    ("bigint", as_integer): "max_event_id after most length",
+    ("bigint", as_integer): "max_event_id after most length token_id",
     ("bigint", as_id): "card_id expected_id to_id goal",
     ("integer", as_integer): "k max_events dimensions size depth max_matches",
     ("double precision", as_number): "importance expand threshold weight reward prefer_valence",
@@ -180,7 +180,7 @@ _NAMES: dict[tuple[str, Callable[[str, object], Any]], str] = {
     (
         "text[]",
         list_of(as_text),
-    ): "speakers tags kinds channels scopes types pieces leads headings texts idempotency_keys",
+    ): "speakers tags kinds channels scopes types pieces leads headings texts idempotency_keys hashes",
     ("bigint[]", list_of(as_id)): "sources card_ids",
     ("bigint[]", list_of(as_integer)): "max_event_ids embedded",
     ("vector", as_vector): "embedding",

@@ -50,7 +50,7 @@ def rows(result: type[T], function: str, /, **arguments: object) -> Statement[T]
 
 
 def request(
-    concern: Literal["lookup", "learn", "tend", "maintain", "reembed"],
+    concern: Literal["lookup", "learn", "tend", "maintain", "reembed", "serve"],
     name: str,
     /,
     embeddings: object = None,

@@ -3,7 +3,7 @@
 import asyncio
 import html
 import traceback
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -11,7 +11,7 @@ from mcp import types
 from mcp.server import Server
 from pydantic import ValidationError
 
-from memdb import AllowList, ConnectionFailedError, InvalidInputError, MemdbError, __version__
+from memdb import AllowList, AsyncScope, ConnectionFailedError, InvalidInputError, MemdbError, __version__
 from memdb._log import kind_of, log
 from memdb.mcp.connection import ScopeConnection
 from memdb.mcp.facts import Consolidate, Forget, Memorize, Remember
@@ -40,13 +40,19 @@ def build(connection: ScopeConnection, allowed: AllowList) -> Server[None]:
                 await warming
             await connection.close()
 
+    return with_tools(lambda request: connection.scope(), allowed, lifespan=lifespan)
+
+
+def with_tools(scope_for: Callable[[Any], Awaitable[AsyncScope]], allowed: AllowList, **options: Any) -> Server[None]:
+    """`scope_for` is given the HTTP request, if there is one."""
+
     async def list_tools(*_: object) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_described(name, tool) for name, tool in TOOLS.items()])
 
-    async def call_tool(_: object, call: types.CallToolRequestParams) -> types.CallToolResult:
+    async def call_tool(context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
         try:
             tool = _parsed(call.name, call.arguments or {})
-            return _result(await tool.run(await connection.scope(), allowed))
+            return _result(await tool.run(await scope_for(context.request), allowed))
         except ConnectionFailedError as error:
             log.warning("%s: %s", call.name, error.message)
             return _failure("the memory's database cannot be reached", "Try again shortly. If it lasts, tell the user.")
@@ -61,9 +67,9 @@ def build(connection: ScopeConnection, allowed: AllowList) -> Server[None]:
         "memdb",
         version=__version__,
         instructions=INSTRUCTIONS,
-        lifespan=lifespan,
         on_list_tools=list_tools,
         on_call_tool=call_tool,
+        **options,
     )
 
 

@@ -26,18 +26,26 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
     """Without a token, only on an address that other machines cannot reach."""
     if token is not None and not re.fullmatch(r"[!-~]{16,}", token):
         raise InvalidInputError("the token is under 16 characters, or has spaces or non-ASCII ones", MAKE_A_TOKEN)
-    try:
-        address = ipaddress.ip_address("127.0.0.1" if host == "localhost" else host.strip("[]"))
-    except ValueError:
-        raise InvalidInputError(f"{host!r} is not an IP address", "Give one of this machine's, or localhost.") from None
-    if token is None and not address.is_loopback:
+    if token is None and not _address(host).is_loopback:
         raise InvalidInputError(f"{host} is not a loopback address, so a token is required", MAKE_A_TOKEN)
+    return bind(host, port)
+
+
+def bind(host: str, port: int) -> socket.socket:
+    address = _address(host)
     try:
         return socket.create_server(
             (str(address), port), family=socket.AF_INET6 if address.version == 6 else socket.AF_INET
         )
     except OSError as error:
         raise InvalidInputError(f"cannot listen: {error.strerror}", "Choose another --port or --host.") from None
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    try:
+        return ipaddress.ip_address("127.0.0.1" if host == "localhost" else host.strip("[]"))
+    except ValueError:
+        raise InvalidInputError(f"{host!r} is not an IP address", "Give one of this machine's, or localhost.") from None
 
 
 def authority(listener: socket.socket) -> str:

@@ -3,6 +3,7 @@
 from memdb.results.cards import Card, Event, Hit, Remembered, ScopeSummary
 from memdb.results.documents import Document, DocumentSummary, Indexed, MatchedLine
 from memdb.results.learning import Dropped, Learned, Lesson
+from memdb.results.listings import KeySummary, Page, ThreadSummary
 from memdb.results.preflight import Check, Preflight
 from memdb.results.recall import Period, Recall, Verdict, WhyNot
 from memdb.results.tending import Cluster, Link, Status, Valence
@@ -19,10 +20,12 @@ __all__ = [
     "Fault",
     "Hit",
     "Indexed",
+    "KeySummary",
     "Learned",
     "Lesson",
     "Link",
     "MatchedLine",
+    "Page",
     "Period",
     "Preflight",
     "Recall",
@@ -30,6 +33,7 @@ __all__ = [
     "ScopeStats",
     "ScopeSummary",
     "Status",
+    "ThreadSummary",
     "Valence",
     "Verdict",
     "Verification",

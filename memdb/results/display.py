@@ -1,7 +1,8 @@
 """Stored text and times, made fit for a person to read."""
 
 import re
-from datetime import datetime, time
+from datetime import UTC, datetime, time
+from typing import Any
 
 # Control characters, and the marks that reorder text on screen.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -19,3 +20,10 @@ def shortened(text: str, width: int = 70) -> str:
 def moment(when: datetime) -> str:
     """A UTC time, or only its date at midnight."""
     return when.date().isoformat() if when.time() == time.min else when.isoformat(" ", "seconds")[:19]
+
+
+def json_form(value: Any) -> Any:
+    """For `json.dumps`: a time, or a result."""
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).isoformat()
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}

@@ -6,6 +6,7 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from functools import cache
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from memdb.errors import InvalidInputError
 from memdb.transfer.records import Settings, Summary, UnreadableFileError
@@ -186,3 +187,12 @@ def _words() -> Any:
             return year if century_specified or year > 99 else _year(f"{year:02}")
 
     return Words()
+
+
+def zone_named(name: str) -> tzinfo:
+    try:
+        if name.upper() == "UTC":
+            return UTC
+        return datetime.strptime(name, "%z").tzinfo or UTC if name.startswith(("+", "-")) else ZoneInfo(name)
+    except (ValueError, LookupError, OSError):
+        raise InvalidInputError("there is no such time zone", "Give a name like Europe/Moscow, or +03:00.") from None

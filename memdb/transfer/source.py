@@ -84,11 +84,15 @@ class _Watched(io.RawIOBase):
 
 def sources_at(path: Path, stack: ExitStack, summary: Summary) -> list[Source]:
     """A file, standard input for "-", or what matters in a folder or a zip archive."""
-    name = "standard input" if str(path) == "-" else str(path)
     if path.is_dir():
         files = [_file(str(file), file) for file in path.rglob("*") if file.is_file()]
-        return _wanted(name, files, summary)
-    source = one_source(path, stack)
+        return _wanted(str(path), files, summary)
+    return unpacked(one_source(path, stack), stack, summary)
+
+
+def unpacked(source: Source, stack: ExitStack, summary: Summary) -> list[Source]:
+    """The source itself or, if it is a zip archive, what matters in it."""
+    name = source.name
     with source.opener() as stream:
         magic = stream.read(4)
     if magic == _OLD_EXCEL:

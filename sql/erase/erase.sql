@@ -1,14 +1,24 @@
--- Empties cards, and those derived from them, of all but their ids and times, and removes all else that holds their
--- words. With no fact, it takes the whole scope.
+-- Erases a fact, or one card of it. With no fact, it takes the whole scope.
 create or replace function memdb._erase(scope text, fact uuid, card_id bigint, moment timestamptz) returns bigint
 language plpgsql set plan_cache_mode = force_custom_plan as $$
-declare
-    _ids constant bigint[] := memdb._with_derived(scope, array(
+begin
+    return memdb._erase_ids(scope, array(
         select c.id from memdb.cards c
         where c.scope = _erase.scope and c.erased_by is null
           and (_erase.fact is null or c.fact = _erase.fact) and (_erase.card_id is null or c.id = _erase.card_id)
-    ));
-    _facts constant uuid[] := fact || array(select c.fact from memdb.cards c where c.scope = _erase.scope and c.id = any (_ids));
+    ), moment, fact, is_whole_scope => fact is null);
+end
+$$;
+
+-- Empties cards, and those derived from them, of all but their ids and times, and removes all else that holds their
+-- words. A fact that is named loses its tombstones' words even if it has no card left.
+create or replace function memdb._erase_ids(
+    scope text, card_ids bigint[], moment timestamptz, fact uuid default null, is_whole_scope boolean default false
+) returns bigint
+language plpgsql set plan_cache_mode = force_custom_plan as $$
+declare
+    _ids constant bigint[] := memdb._with_derived(scope, card_ids);
+    _facts constant uuid[] := fact || array(select c.fact from memdb.cards c where c.scope = _erase_ids.scope and c.id = any (_ids));
     _event_id constant bigint := memdb._append_event(scope, 'erase', moment);
     _tombstone_ids bigint[];
     _text memdb.texts;
@@ -18,40 +28,40 @@ begin
     update memdb.cards c
     set erased_by = _event_id, key = null, text = null, value = null, kind = null, tags = null, metadata = null,
         importance = null, thread = null, sources = null
-    where c.scope = _erase.scope and c.id = any (_ids);
+    where c.scope = _erase_ids.scope and c.id = any (_ids);
 
     -- Any reason given for the fact may quote the card. The key stays while another version still shows it.
     with cleared as (
         update memdb.tombstones t
         set reason = null, key = case when exists (
-            select from memdb.cards c where c.scope = _erase.scope and c.fact = t.fact and c.erased_by is null
+            select from memdb.cards c where c.scope = _erase_ids.scope and c.fact = t.fact and c.erased_by is null
         ) then t.key end
-        where t.scope = _erase.scope and (_erase.fact is null or t.fact = any (_facts))
+        where t.scope = _erase_ids.scope and (is_whole_scope or t.fact = any (_facts))
         returning t.id
     )
     select array_agg(id) into _tombstone_ids from cleared;
 
     update memdb.receipts r set content_hash = null
-    where r.scope = _erase.scope and r.event_id = any (_ids || _tombstone_ids);
+    where r.scope = _erase_ids.scope and r.event_id = any (_ids || _tombstone_ids);
 
-    if fact is null then
-        delete from memdb.postings p where p.scope = _erase.scope;
+    if is_whole_scope then
+        delete from memdb.postings p where p.scope = _erase_ids.scope;
     else
-        for _text in select * from memdb.texts t where t.scope = _erase.scope and t.card_id = any (_ids) loop
+        for _text in select * from memdb.texts t where t.scope = _erase_ids.scope and t.card_id = any (_ids) loop
             delete from memdb.postings p
-            where p.scope = _erase.scope and p.is_live = any ('{f,t}') and p.term = any (_text.terms)
+            where p.scope = _erase_ids.scope and p.is_live = any ('{f,t}') and p.term = any (_text.terms)
               and p.card_id = _text.card_id;
         end loop;
     end if;
-    delete from memdb.texts t where t.scope = _erase.scope and t.card_id = any (_ids);
-    delete from memdb.vectors v where v.scope = _erase.scope and v.card_id = any (_ids);
+    delete from memdb.texts t where t.scope = _erase_ids.scope and t.card_id = any (_ids);
+    delete from memdb.vectors v where v.scope = _erase_ids.scope and v.card_id = any (_ids);
     perform memdb._erase_staged(scope, _ids);
     -- Other versions of these facts may have shared an erased one's node of the HNSW index.
     update memdb.vectors v set place = 'waiting'
-    where _erase.fact is not null and v.scope = _erase.scope and v.place = 'near' and v.card_id = any (array(
-        select c.id from memdb.cards c where c.scope = _erase.scope and c.fact = any (_facts)
+    where not is_whole_scope and v.scope = _erase_ids.scope and v.place = 'near' and v.card_id = any (array(
+        select c.id from memdb.cards c where c.scope = _erase_ids.scope and c.fact = any (_facts)
     ));
-    delete from memdb.spans s where s.scope = _erase.scope and s.card_id = any (_ids);
+    delete from memdb.spans s where s.scope = _erase_ids.scope and s.card_id = any (_ids);
     return cardinality(_ids);
 end
 $$;

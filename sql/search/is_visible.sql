@@ -50,13 +50,19 @@ begin
 end
 $$;
 
+create or replace function memdb._meets_filters(visibility memdb._visibility, kind text, tags text[], metadata jsonb)
+returns boolean
+language sql immutable as $$
+    select (visibility.kinds is null or kind = any (visibility.kinds))
+       and (visibility.tags is null or tags @> visibility.tags)
+       and (visibility.metadata is null or metadata @> visibility.metadata)
+$$;
+
 create or replace function memdb._passes_filters(visibility memdb._visibility, card_id bigint) returns boolean
 language plpgsql stable as $$
 begin
     return (
-        select (visibility.kinds is null or c.kind = any (visibility.kinds))
-           and (visibility.tags is null or c.tags @> visibility.tags)
-           and (visibility.metadata is null or c.metadata @> visibility.metadata)
+        select memdb._meets_filters(visibility, c.kind, c.tags, c.metadata)
         from memdb.cards c
         where c.scope = visibility.scope and c.id = card_id
     );

@@ -8,6 +8,7 @@ from memdb._failures import located
 from memdb.client import bridge, statements
 from memdb.client.aio.documents import AsyncDocuments
 from memdb.client.arguments import CardId, Time, as_callback, as_id, as_items, as_switch, as_text, as_time
+from memdb.client.browsing.aio.verbs import AsyncBrowsing
 from memdb.client.connections.aio.scoped import AsyncScopedStore
 from memdb.client.learning import proposals
 from memdb.client.learning.aio.learner import DEFAULT_THREAD, AsyncLearner
@@ -49,7 +50,7 @@ PAGE = 1000
 _EFFECTIVE_IDS = "select array(select id from memdb.effective(:scope, :as_of, :max_event_id) order by valid_from, id)"
 
 
-class AsyncScope:
+class AsyncScope(AsyncBrowsing):
     """Made by `db.scope(name)`."""
 
     def __init__(self, scoped: AsyncScopedStore, background: AsyncBackground | None = None) -> None:
@@ -213,6 +214,14 @@ class AsyncScope:
     async def erase_card(self, card_id: CardId) -> int:
         """Remove a card's content from all time. Like the other erasures, it returns the number of cards erased."""
         return await self._scoped.change("erase_card", card_id=card_id)
+
+    async def erase_cards(self, card_ids: Sequence[CardId]) -> int:
+        """Erase these cards, such as those that `find_text` showed, and what derives from them: all or none."""
+        return await self._scoped.change("erase_cards", card_ids=card_ids)
+
+    async def erase_thread(self, thread: str) -> int:
+        """Erase a conversation, and what was learned from it."""
+        return await self._scoped.change("erase_thread", thread=thread)
 
     async def erase_key(self, key: str) -> int:
         return await self._scoped.change("erase_key", key=key)

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 from memdb._failures import located
 from memdb.client import bridge, statements
 from memdb.client.arguments import CardId, Time, as_callback, as_id, as_items, as_switch, as_text, as_time
+from memdb.client.browsing.sync.verbs import Browsing
 from memdb.client.connections.sync.scoped import ScopedStore
 from memdb.client.learning import proposals
 from memdb.client.learning.sync.learner import DEFAULT_THREAD, Learner
@@ -50,7 +51,7 @@ PAGE = 1000
 _EFFECTIVE_IDS = "select array(select id from memdb.effective(:scope, :as_of, :max_event_id) order by valid_from, id)"
 
 
-class Scope:
+class Scope(Browsing):
     """Made by `db.scope(name)`."""
 
     def __init__(self, scoped: ScopedStore, background: Background | None = None) -> None:
@@ -212,6 +213,14 @@ class Scope:
     def erase_card(self, card_id: CardId) -> int:
         """Remove a card's content from all time. Like the other erasures, it returns the number of cards erased."""
         return self._scoped.change("erase_card", card_id=card_id)
+
+    def erase_cards(self, card_ids: Sequence[CardId]) -> int:
+        """Erase these cards, such as those that `find_text` showed, and what derives from them: all or none."""
+        return self._scoped.change("erase_cards", card_ids=card_ids)
+
+    def erase_thread(self, thread: str) -> int:
+        """Erase a conversation, and what was learned from it."""
+        return self._scoped.change("erase_thread", thread=thread)
 
     def erase_key(self, key: str) -> int:
         return self._scoped.change("erase_key", key=key)

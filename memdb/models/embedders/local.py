@@ -70,11 +70,13 @@ class LocalEmbedder:
             return _embed(model, texts, model.document_prefix)
 
     def embed_query(self, text: str) -> NDArray[np.float32]:
-        text = as_text("text", text)
+        vector: NDArray[np.float32] = self._embed_queries([as_text("text", text)])[0]
+        return vector
+
+    def _embed_queries(self, texts: list[str]) -> NDArray[np.float32]:
         with self._source.in_use():
             model = self._model.get()
-            vector: NDArray[np.float32] = _embed(model, [text], model.query_prefix)[0]
-            return vector
+            return _embed(model, texts, model.query_prefix)
 
     def _load(self) -> _Loaded:
         from memdb.models.runtime.encoder import Encoder

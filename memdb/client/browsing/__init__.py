@@ -1,0 +1,1 @@
+"""Listings, a page at a time."""

@@ -1,0 +1,1 @@
+"""The HTTP server behind `memdb serve`. It needs the extra `server`."""
