@@ -16,7 +16,7 @@ from memdb import ConnectionFailedError, __version__
 from memdb.web import page
 from memdb.web.database_routes import add_database_routes
 from memdb.web.encoding import StrictJsonRoute, json_response
-from memdb.web.failures import refusal_for
+from memdb.web.failures import Failure, refusal_for
 from memdb.web.gate import Gate
 from memdb.web.guard import Guard
 from memdb.web.import_route import add_import
@@ -68,7 +68,7 @@ def build(service: Service, gate: Gate) -> FastAPI:
 
 
 def _add_monitoring(app: FastAPI, service: Service) -> None:
-    @app.get("/healthz", operation_id="healthz", response_model=dict[str, str])
+    @app.get("/healthz", operation_id="healthz", response_model=dict[str, str], responses={503: {"model": Failure}})
     async def healthz() -> Response:
         """200 if the database answers and its schema serves this server, and 503 if not."""
         try:

@@ -7,15 +7,17 @@ from typing import Any
 
 from fastapi import FastAPI
 from starlette.requests import Request
-from starlette.responses import Response, StreamingResponse
+from starlette.responses import JSONResponse, Response, StreamingResponse
+from typing_extensions import TypedDict
 
 from memdb.web.access import grant_of
 from memdb.web.encoding import encoded
-from memdb.web.failures import refusal_for
+from memdb.web.failures import Problem, refusal_for
 from memdb.web.routing import add_route
 from memdb.web.service import Service
 from memdb.web.upload import ImportRequest, Stage, Upload
 
+NDJSON = "application/x-ndjson"
 # An import that fails within this time still gets to say so by its status.
 SECONDS_TO_FIRST_LINE = 1.0
 SECONDS_BETWEEN_LINES = 0.25
@@ -30,8 +32,18 @@ class Progress:
     total: int | None
 
 
-class _Lines(StreamingResponse):
-    media_type = "application/x-ndjson"
+class Line(TypedDict, total=False):
+    """One line of the reply, with one of these."""
+
+    progress: Progress
+    result: dict[str, Any]
+    error: Problem
+
+
+class _Lines(JSONResponse):
+    """Only to describe the reply: FastAPI gives a schema to no other kind of response."""
+
+    media_type = NDJSON
 
 
 def add_import(app: FastAPI, service: Service) -> None:
@@ -66,9 +78,9 @@ def add_import(app: FastAPI, service: Service) -> None:
         await asyncio.wait([running], timeout=SECONDS_TO_FIRST_LINE)
         if running.done():
             running.result()
-        return _Lines(lines(), headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"})
+        return StreamingResponse(lines(), 200, {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}, NDJSON)
 
-    add_route(app, "import", import_, body=ImportRequest, reply=None, level="write", response_class=_Lines)
+    add_route(app, "import", import_, body=ImportRequest, reply=Line, level="write", response_class=_Lines)
 
 
 def _last_line(finished: asyncio.Task[dict[str, Any]]) -> object:

@@ -9,7 +9,9 @@ from starlette.responses import Response
 
 from memdb.client.aio.database import Level
 from memdb.web.bodies import Body
-from memdb.web.failures import Failure
+
+# As a model, it would be given the media type of the route's own reply. /healthz declares it.
+_FAILURE = {"$ref": "#/components/schemas/Failure"}
 
 
 def add_route(
@@ -37,6 +39,6 @@ def add_route(
         description=f"{description} It needs {level} access.".strip(),
         tags=[level],
         response_model=reply,
-        responses={"default": {"model": Failure, "description": "An error"}},
+        responses={"default": {"description": "An error", "content": {"application/json": {"schema": _FAILURE}}}},
         **options,
     )
