@@ -1,5 +1,11 @@
 # docker compose up -d
-# export MEMDB_URL=postgresql://postgres:memdb@127.0.0.1:5432/memdb
+# docker compose exec server memdb token create --all-scopes --level erase
+x-memdb: &memdb
+  build: .
+  environment:
+    MEMDB_URL: postgresql://postgres@postgres/memdb
+    PGPASSWORD: ${MEMDB_PASSWORD:-memdb}
+
 services:
   postgres:
     image: pgvector/pgvector:0.8.7-pg18
@@ -23,16 +29,31 @@ services:
     restart: unless-stopped
 
   migrate:
-    image: python:3.12-slim
-    environment:
-      MEMDB_URL: postgresql://postgres@postgres/memdb
-      PGPASSWORD: ${MEMDB_PASSWORD:-memdb}
-    volumes:
-      - .:/source:ro
-    command: sh -c "pip install --quiet --root-user-action=ignore /source && memdb migrate"
+    <<: *memdb
+    command: migrate
     depends_on:
       postgres:
         condition: service_healthy
 
+  server:
+    <<: *memdb
+    ports:
+      - 127.0.0.1:${MEMDB_HTTP_PORT:-8420}:8420
+    volumes:
+      - models:/home/memdb/.cache
+    depends_on:
+      migrate:
+        condition: service_completed_successfully
+    healthcheck:
+      test: python -c "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8420/healthz')"
+      interval: 10s
+      timeout: 8s
+      # The first start downloads the model.
+      start_period: 10m
+    # Longer than a request may take.
+    stop_grace_period: 70s
+    restart: unless-stopped
+
 volumes:
   data:
+  models:

@@ -20,9 +20,23 @@ ANY_JSON = st.recursive(
 # What a verb needs to get past its checks, which values drawn from a schema seldom do.
 LIKELY = {
     **dict.fromkeys(("text", "query", "about", "pattern"), "tea"),
-    "scope": "acme", "scopes": ["acme"], "key": "k", "thread": "chat", "source": "guide", "turns": [3], "facts": [],
-    "card_id": 1, "to_id": 2, "card_ids": [1, 2], "reward": 1, "threshold": 0.5, "settings": {"timezone": "UTC"},
-    "cards": [{"text": "milk"}], "messages": [["user", "hi"]], "filename": "a.csv", "content": "dGV4dAp0ZWEK",
+    "scope": "acme",
+    "scopes": ["acme"],
+    "key": "k",
+    "thread": "chat",
+    "source": "guide",
+    "turns": [3],
+    "facts": [],
+    "card_id": 1,
+    "to_id": 2,
+    "card_ids": [1, 2],
+    "reward": 1,
+    "threshold": 0.5,
+    "settings": {"timezone": "UTC"},
+    "cards": [{"text": "milk"}],
+    "messages": [["user", "hi"]],
+    "filename": "a.csv",
+    "content": "dGV4dAp0ZWEK",
 }
 # These would load models of their own.
 NOT_DRAWN = {"/v1/learn", "rerank"}
