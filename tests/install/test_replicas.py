@@ -153,6 +153,11 @@ def every_read(db, card):
         "search_scopes": ids(db.search_scopes(["acme", "team"], "tea")),
         "get": mem.get("drink"),
         "effective": list(mem.effective()),
+        "get_cards": mem.get_cards([card]),
+        "find_text": mem.find_text("tea"),
+        "list_cards": mem.list_cards().items,
+        "list_keys": mem.list_keys().items,
+        "list_threads": mem.list_threads().items,
         "history": mem.history("drink"),
         "changes": mem.changes(),
         "head": mem.head(),
@@ -190,6 +195,8 @@ def test_every_read_works_with_the_primary_out_of_reach(url, read_url, standby):
     writes |= {"learn", "lesson", "submit"}
     writes |= {
         "erase_card",
+        "erase_cards",
+        "erase_thread",
         "erase_key",
         "erase_scope",
         "link",

@@ -10,7 +10,7 @@ def dump(url):
     return subprocess.check_output([EmbeddedServer().program("pg_dump"), "--data-only", url], encoding="utf-8")
 
 
-@pytest.mark.parametrize("verb", ["erase_card", "erase_key", "erase_scope"])
+@pytest.mark.parametrize("verb", ["erase_card", "erase_cards", "erase_key", "erase_thread", "erase_scope"])
 def test_no_trace_is_left(mem, url, sql, verb):
     marker = "zqxwombats"
     fields = dict.fromkeys(("key", "value", "kind", "thread", "idempotency_key"), marker)
@@ -20,7 +20,8 @@ def test_no_trace_is_left(mem, url, sql, verb):
     mem.forget(marker, reason=marker)
     assert "zqxwombat" in dump(url)
 
-    assert getattr(mem, verb)(*{"erase_card": [card.id], "erase_key": [marker], "erase_scope": []}[verb]) == 1
+    arguments = {"erase_card": [card.id], "erase_cards": [[card.id]], "erase_scope": []}.get(verb, [marker])
+    assert getattr(mem, verb)(*arguments) == 1
 
     assert "zqxwombat" not in dump(url)
     assert before.search(marker) == list(before.effective()) == mem.history(marker) == []

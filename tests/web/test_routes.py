@@ -85,7 +85,7 @@ def test_bad_requests_get_one_shape_of_error_and_write_nothing(api, mem, tmp_pat
     assert api.refusal("remember", scope="", text="x") == invalid
     assert api.refusal("remember_many", cards=[{"text": "fine"}, {"text": ""}]) == invalid
     assert api.refusal("remember_many", cards=[{"text": "x"}] * 1001) == invalid
-    assert api.refusal("learn", messages=[["user", "hi"]], extractor="local") == invalid
+    assert api.refusal("learn", messages=[{"role": "user", "content": "hi"}], extractor="local") == invalid
     assert api.refusal("remember", text="x", key="k", expected_id=0) == (409, "conflict")
     assert api.refusal("remember", text="x", idempotency_key="once") == (409, "idempotency")
     assert api.refusal("retract", card_id=99) == (404, "not_found")

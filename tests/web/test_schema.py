@@ -34,7 +34,7 @@ LIKELY = {
     "threshold": 0.5,
     "settings": {"timezone": "UTC"},
     "cards": [{"text": "milk"}],
-    "messages": [["user", "hi"]],
+    "messages": [{"role": "user", "content": "hi"}],
     "filename": "a.csv",
     "content": "dGV4dAp0ZWEK",
 }

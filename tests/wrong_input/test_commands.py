@@ -30,6 +30,7 @@ OPTIONS = {
     "feedback": ["--card=1"],
     "grant-access": ["--scope=s"],
     "revoke-access": ["--scope=s"],
+    "token create": ["--scope=s"],
     "mcp": ["--http"],
     "migrate": ["--sql"],
 }
@@ -90,7 +91,7 @@ def command_line(name, command, wrong, value):
                 arguments.append(given)
     if (name, wrong.name) == ("feedback", "text"):
         options.remove("--card=1")
-    if name == "erase" and wrong.name not in ("card", "key"):
+    if name == "erase" and wrong.name not in ("card", "key", "thread", "text"):
         options.append("--key=none")
     return [*name.split(), *options, "--", *arguments]
 
