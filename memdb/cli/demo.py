@@ -4,8 +4,12 @@ import time
 import uuid
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from typing import Annotated
+
+import typer
 
 import memdb
+from memdb.cli import demo_scope
 from memdb.cli.options import Url
 from memdb.cli.output import console, say, show_history, show_learned, show_recall, show_written
 from memdb.client.connections.sync.scoped import ScopedStore
@@ -28,8 +32,14 @@ NOTES = [
 ]
 
 
-def demo(url: Url = None) -> None:
+def demo(
+    url: Url = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Instead, fill the scope demo, to look at in the page.")] = False,
+) -> None:
     """See in a minute what memdb does. It leaves nothing behind."""
+    if keep:
+        _fill_demo_scope(url)
+        return
     with memdb.connect(url) as db, suppress(_StoryOver), db.transaction() as rehearsal:
         for story in (_tell_of_a_chat, _tell_of_keys):
             story(memdb.Scope(ScopedStore(rehearsal._store, f"demo-{uuid.uuid4()}", Pin())))
@@ -37,6 +47,20 @@ def demo(url: Url = None) -> None:
     _chapter("Your turn")
     say('  memdb learn "I work as a nurse, and I am vegetarian"')
     say('  memdb context "Suggest a lunch"')
+    _chapter("Or look around a memory in your browser, with the extra `server` installed")
+    say("  memdb demo --keep")
+    say("  memdb serve --open")
+
+
+def _fill_demo_scope(url: str | None) -> None:
+    with memdb.connect(url) as db, db.transaction() as whole:
+        memory = whole.scope(demo_scope.NAME)
+        is_empty = not memory.list_cards(k=1).items
+        if is_empty:
+            demo_scope.fill(memory)
+    outcome = "now holds three years of a made-up life" if is_empty else "already holds cards, and is left as it is"
+    say(f"The scope {demo_scope.NAME} {outcome}. To look at it:")
+    say("  memdb serve --open", " --url …" if url else "")
 
 
 class _StoryOver(Exception):

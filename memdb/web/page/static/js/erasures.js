@@ -36,7 +36,7 @@ function proposeErasure(title, body, erase, nextView) {
   });
 }
 
-/** @param {Card[]} cards @param {string} nextView */
+/** @param {Card[]} cards @param {string} [nextView] */
 export function eraseCards(cards, nextView) {
   const erase = () => call("erase_cards", { card_ids: cards.map((card) => card.id) });
   proposeErasure(`Erase ${counted(cards.length, "card")}`, () => preview(cards), erase, nextView);

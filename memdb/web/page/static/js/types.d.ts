@@ -96,3 +96,24 @@ interface Action {
   isDestructive?: boolean;
   run: (form: Record<string, string>) => Promise<string>;
 }
+
+interface KeySummary {
+  key: string;
+  text: string;
+  valid_from: string;
+  is_current: boolean;
+  versions: number;
+}
+
+interface ThreadSummary {
+  thread: string;
+  text: string;
+  valid_from: string;
+  cards: number;
+}
+
+interface DocumentSummary {
+  source: string;
+  passages: number;
+  valid_from: string;
+}

@@ -42,5 +42,3 @@ export const cardFacts = (card, notes = []) =>
 /** @param {Card} card */
 export const cardRow = (card) => h("li", { key: card.id }, h("div", [cardText(card), cardFacts(card)]));
 
-/** @param {Card[]} cards */
-export const cardList = (cards) => h("ul", { class: "rows" }, cards.map(cardRow));
