@@ -117,3 +117,11 @@ interface DocumentSummary {
   passages: number;
   valid_from: string;
 }
+
+interface RecentQuery {
+  query: string;
+  verb: string;
+  at: string;
+  reason: string | null;
+  hits: Card[];
+}

@@ -73,7 +73,8 @@ export const filter = (parameter, label) =>
   h(ParameterInput, { parameter, isLive: true, type: "search", placeholder: label, "aria-label": label });
 
 /** A form of one input, which puts it in the address when it is submitted.
- * @param {string} parameter @param {string} label @param {string} verb */
+ * @param {string} parameter @param {string} label @param {string} verb
+ * @param {Record<string, unknown> & {isMain?: boolean}} options */
 export const lookup = (parameter, label, verb, { isMain = true, ...attributes } = {}) =>
   h("form", { class: ["lookup", { main: isMain }], onSubmit: submitted((values) => amend(values)) }, [
     h(ParameterInput, { parameter, isLive: false, required: true, placeholder: label, "aria-label": label, ...attributes }),

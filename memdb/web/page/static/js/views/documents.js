@@ -25,7 +25,7 @@ export const Documents = Vue.defineComponent(() => {
   /** @param {DocumentSummary[]} all */
   function list(all) {
     if (!all.length) {
-      const advice = ["Index a file, a folder or a web page with ", h("code", "memdb docs index"), "."];
+      const advice = ["Index a file, a folder or a web page with ", h("code", "memdb documents index"), "."];
       return empty("documents", route.at ? "No documents then" : "No documents yet", advice);
     }
     const sought = route.parameters.name?.toLowerCase() ?? "";
