@@ -31,7 +31,9 @@ def test_a_card_is_added_by_keyboard_alone(visit, page, mem):
     expect(page.locator(".notice")).to_contain_text(f"Saved as #{mem.get('drink').id}")
 
 
-@pytest.mark.parametrize(("choice", "then"), [("It has changed", "I live in Lisbn"), ("It was wrong", "I live in Lisbon")])
+@pytest.mark.parametrize(
+    ("choice", "then"), [("It has changed", "I live in Lisbn"), ("It was wrong", "I live in Lisbon")]
+)
 def test_a_correction_holds_from_now_or_from_the_start(visit, page, mem, home, confirm, choice, then):
     visit("fact", key="home").get_by_role("button", name="Correct").click()
     page.get_by_label("What is true").fill("I live in Lisbon")

@@ -105,10 +105,8 @@ export function retract(card) {
     ],
     async run(form) {
       const at = form.since === "always" ? card.valid_from : undefined;
-      await call("retract", { card_id: card.id, at, reason: form.reason || undefined });
-      /** @type {Card | null} */
-      const holder = card.key ? await call("get", { key: card.key }) : null;
-      return `Retracted #${card.id}.${holder ? ` What holds now: “${shortened(holder.text, 80)}”` : ""}`;
+      const { current } = await call("retract", { card_id: card.id, at, reason: form.reason || undefined });
+      return `Retracted #${card.id}.${current ? ` What holds now: “${shortened(current.text, 80)}”` : ""}`;
     },
   });
 }

@@ -14,13 +14,18 @@ const SHOWN = 200;
 /** @param {Card[]} cards */
 const preview = (cards, hasMore = cards.length > SHOWN) =>
   h("ul", { class: "preview", tabindex: 0, "aria-label": "To be erased" }, [
-    ...cards.slice(0, SHOWN).map((card) =>
-      h("li", [h("div", { dir: "auto" }, shortened(card.text, 200)), h("small", [`#${card.id} · `, date(card.valid_from)])]),
-    ),
+    ...cards
+      .slice(0, SHOWN)
+      .map((card) =>
+        h("li", [
+          h("div", { dir: "auto" }, shortened(card.text, 200)),
+          h("small", [`#${card.id} · `, date(card.valid_from)]),
+        ]),
+      ),
     hasMore && h("li", "…and more"),
   ]);
 
-/** @param {string} title @param {() => Child} body @param {() => Promise<number>} erase @param {string} [nextView] */
+/** @param {string} title @param {() => Child} body @param {() => Promise<{erased: number}>} erase @param {string} [nextView] */
 function proposeErasure(title, body, erase, nextView) {
   propose({
     title,
@@ -29,9 +34,9 @@ function proposeErasure(title, body, erase, nextView) {
     confirm: "Erase for good",
     isDestructive: true,
     async run() {
-      const count = await erase();
+      const { erased } = await erase();
       if (nextView) go(address(nextView), { replace: true });
-      return `Erased ${counted(count, "card")}.`;
+      return `Erased ${counted(erased, "card")}.`;
     },
   });
 }
@@ -45,7 +50,12 @@ export function eraseCards(cards, nextView) {
 /** @param {string} key @param {Card[]} versions */
 export function eraseFact(key, versions) {
   const title = `Erase this fact, with its ${counted(versions.length, "version")}`;
-  proposeErasure(title, () => preview(versions), () => call("erase_key", { key }), "facts");
+  proposeErasure(
+    title,
+    () => preview(versions),
+    () => call("erase_key", { key }),
+    "facts",
+  );
 }
 
 /** @param {string} thread @param {Page<Card>} turns */
@@ -57,7 +67,7 @@ export function eraseThread(thread, { items, cursor }) {
 /** @param {string} source @param {string} text */
 export function eraseDocument(source, text) {
   const body = () => h("blockquote", { dir: "auto" }, shortened(text, 400));
-  proposeErasure("Erase every version of this document", body, () => call("documents.erase", { source }), "documents");
+  proposeErasure("Erase every version of this document", body, () => call("documents/erase", { source }), "documents");
 }
 
 /** @param {Page<Card>} newest */
@@ -74,7 +84,8 @@ export function eraseScope({ items, cursor }) {
     ],
     async run({ name }) {
       if (name !== scope) throw new ApiError({ message: "That is not this scope's name", hint: "Nothing was erased." });
-      return `Erased ${counted(await call("erase_scope", { scope }), "card")}.`;
+      const { erased } = await call("erase_scope", { scope });
+      return `Erased ${counted(erased, "card")}.`;
     },
   });
 }

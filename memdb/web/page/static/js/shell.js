@@ -17,7 +17,7 @@ import { Documents, DocumentView } from "./views/documents.js";
 import { Erase } from "./views/erase.js";
 import { Fact } from "./views/fact.js";
 import { Facts } from "./views/facts.js";
-import { Import } from "./views/import.js";
+import { dropped, Import } from "./views/import.js";
 import { Profile } from "./views/profile.js";
 import { Scopes } from "./views/scopes.js";
 import { signIn } from "./views/sign-in.js";
@@ -26,7 +26,17 @@ import { endOfDay, inputDay, moment } from "./words.js";
 
 const { h } = Vue;
 
-const MENU = /** @type {const} */ (["profile", "ask", "facts", "cards", "threads", "documents", "activity", "import", "erase"]);
+const MENU = /** @type {const} */ ([
+  "profile",
+  "ask",
+  "facts",
+  "cards",
+  "threads",
+  "documents",
+  "activity",
+  "import",
+  "erase",
+]);
 
 /** A view of one thing has the parameter that names it, and its place in the menu.
  * @type {Map<string, {view: import("vue").Component, of?: string, under?: string}>} */
@@ -57,7 +67,10 @@ const place = () => JSON.stringify([route.scope, route.view, route.parameters[VI
 
 function sidebar() {
   const current = VIEWS.get(route.view)?.under ?? route.view;
-  const scope = [h("span", [h("small", "Scope"), h("b", { dir: "auto" }, route.scope || "None chosen")]), icon("choose")];
+  const scope = [
+    h("span", [h("small", "Scope"), h("b", { dir: "auto" }, route.scope || "None chosen")]),
+    icon("choose"),
+  ];
   return h("aside", [
     h("div", { class: "brand" }, [h("img", { src: "page/icon.svg", alt: "" }), h("span", "memdb")]),
     link("scopes", {}, scope, { class: "scope" }),
@@ -65,7 +78,9 @@ function sidebar() {
       "nav",
       { "aria-label": "Views" },
       route.scope
-        ? MENU.map((view) => link(view, {}, [icon(view), titled(view)], { "aria-current": view === current ? "page" : null }))
+        ? MENU.map((view) =>
+            link(view, {}, [icon(view), titled(view)], { "aria-current": view === current ? "page" : null }),
+          )
         : [],
     ),
     h("footer", [
@@ -91,7 +106,13 @@ const DateControl = Vue.defineComponent(() => {
     h("label", { class: "date" }, [
       icon("clock"),
       h("span", "As of"),
-      h("input", { type: "date", min: "1900-01-01", max: "9998-12-31", value: inputDay(route.at ?? new Date().toISOString()), onChange }),
+      h("input", {
+        type: "date",
+        min: "1900-01-01",
+        max: "9998-12-31",
+        value: inputDay(route.at ?? new Date().toISOString()),
+        onChange,
+      }),
     ]);
 });
 
@@ -120,10 +141,24 @@ async function onShortcut(event) {
   }
 }
 
+/** @param {DragEvent} event */
+const holdsFiles = (event) => event.dataTransfer?.types.includes("Files");
+
+/** A file dropped anywhere is previewed, where the browser would leave the page for it. @param {DragEvent} event */
+function onDrop(event) {
+  if (!holdsFiles(event)) return;
+  event.preventDefault();
+  if (!route.scope || access.isRefused) return;
+  go(address("import", { at: null }));
+  dropped.value = event.dataTransfer?.files[0] ?? null;
+}
+
 export const Shell = Vue.defineComponent(() => {
   const main = Vue.ref(/** @type {HTMLElement | null} */ (null));
   const focusContent = () => main.value?.focus({ preventScroll: true });
   addEventListener("keydown", onShortcut);
+  addEventListener("dragover", (event) => holdsFiles(event) && event.preventDefault());
+  addEventListener("drop", onDrop);
   Vue.watchEffect(() => {
     document.title = [titled(route.view), route.scope, "memdb"].filter(Boolean).join(" · ");
   });

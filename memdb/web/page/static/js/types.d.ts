@@ -76,6 +76,7 @@ interface Page<Item> {
 }
 
 interface Failure {
+  code?: string;
   message: string;
   hint?: string | null;
 }
@@ -122,6 +123,19 @@ interface RecentQuery {
   query: string;
   verb: string;
   at: string;
-  reason: string | null;
-  hits: Card[];
+  result: Recall | Hit[] | string;
+}
+
+interface ImportReport {
+  created: number;
+  superseded: number;
+  unchanged: number;
+  skipped?: number;
+  formats: Record<string, number>;
+  left_out: Record<string, number>;
+  changed: Record<string, number>;
+  notes: string[];
+  moved_to_metadata: string[];
+  bad_records: { place: string; error: string }[];
+  sample: { text: string | null; key: string | null }[];
 }

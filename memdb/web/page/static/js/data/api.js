@@ -15,9 +15,10 @@ export function useToken(token) {
 
 export class ApiError extends Error {
   /** @param {Failure} failure */
-  constructor({ message, hint }) {
+  constructor({ message, hint, code }) {
     super(message.charAt(0).toUpperCase() + message.slice(1));
     this.hint = hint;
+    this.code = code;
   }
 }
 
@@ -45,7 +46,7 @@ export async function call(verb, parameters = {}) {
 /** A verb that reads at the page's date. @param {string} verb @param {object} parameters */
 export const read = (verb, parameters = {}) => call(verb, { as_of: route.at ?? undefined, ...parameters });
 
-/** @param {string} prefix @returns {Promise<{scope: string, recorded_at: string}[]>} */
+/** @param {string} prefix @returns {Promise<{scope: string, recorded_at: string | null}[]>} */
 export async function scopes(prefix) {
   return (await post("scopes", { prefix })).json();
 }

@@ -41,4 +41,3 @@ export const cardFacts = (card, notes = []) =>
 
 /** @param {Card} card */
 export const cardRow = (card) => h("li", { key: card.id }, h("div", [cardText(card), cardFacts(card)]));
-

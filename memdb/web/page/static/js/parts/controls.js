@@ -18,7 +18,10 @@ export const button = (label, onClick, attributes = {}) =>
 
 /** The past is only to be read. @param {Child} label @param {() => unknown} onClick */
 export const changeButton = (label, onClick, attributes = {}) =>
-  button(label, onClick, { ...attributes, ...(route.at && { disabled: true, title: "Return to now to make changes" }) });
+  button(label, onClick, {
+    ...attributes,
+    ...(route.at && { disabled: true, title: "Return to now to make changes" }),
+  });
 
 /** @param {string} label @param {string} name @param {Record<string, unknown> & {help?: string}} attributes */
 export const field = (label, name, { help, ...attributes } = {}) =>
@@ -77,6 +80,13 @@ export const filter = (parameter, label) =>
  * @param {Record<string, unknown> & {isMain?: boolean}} options */
 export const lookup = (parameter, label, verb, { isMain = true, ...attributes } = {}) =>
   h("form", { class: ["lookup", { main: isMain }], onSubmit: submitted((values) => amend(values)) }, [
-    h(ParameterInput, { parameter, isLive: false, required: true, placeholder: label, "aria-label": label, ...attributes }),
+    h(ParameterInput, {
+      parameter,
+      isLive: false,
+      required: true,
+      placeholder: label,
+      "aria-label": label,
+      ...attributes,
+    }),
     h("button", { class: { primary: isMain } }, verb),
   ]);

@@ -64,7 +64,11 @@ const ActionDialog = Vue.defineComponent(
           state.error && failure(state.error),
           h("footer", [
             button("Cancel", close),
-            h("button", { class: action.isDestructive ? "destructive" : "primary", disabled: state.isBusy }, action.confirm),
+            h(
+              "button",
+              { class: action.isDestructive ? "destructive" : "primary", disabled: state.isBusy },
+              action.confirm,
+            ),
           ]),
         ]),
       ]);

@@ -45,20 +45,26 @@ export function chart({ events, spans, holder }) {
       ({ type, card_id, at }) =>
         card_id === version.id || (type === "forget" && held.some(({ to }) => to === Date.parse(at ?? ""))),
     );
-    return h("a", { class: ["lane", { holds: version.id === holder?.id }], href: address("card", { id: version.id }) }, [
-      h("span", { class: "label", dir: "auto" }, shortened(version.text, 120)),
-      h("span", { class: "track" }, [
-        ...held.map(({ from, to }) =>
-          h("span", {
-            class: ["span", { open: to === Infinity }],
-            style: { ...left(from), width: `${place(to) - place(from)}%` },
-            title: `Held from ${moment(from)}${to === Infinity ? "" : ` to ${moment(to)}`}`,
-          }),
-        ),
-        ...ends.map((end) => h("span", { class: "cross", style: left(Date.parse(takesEffect(end))), title: end.type }, "✕")),
-        h("span", { class: "present", style: left(present) }),
-      ]),
-    ]);
+    return h(
+      "a",
+      { class: ["lane", { holds: version.id === holder?.id }], href: address("card", { id: version.id }) },
+      [
+        h("span", { class: "label", dir: "auto" }, shortened(version.text, 120)),
+        h("span", { class: "track" }, [
+          ...held.map(({ from, to }) =>
+            h("span", {
+              class: ["span", { open: to === Infinity }],
+              style: { ...left(from), width: `${place(to) - place(from)}%` },
+              title: `Held from ${moment(from)}${to === Infinity ? "" : ` to ${moment(to)}`}`,
+            }),
+          ),
+          ...ends.map((end) =>
+            h("span", { class: "cross", style: left(Date.parse(takesEffect(end))), title: end.type }, "✕"),
+          ),
+          h("span", { class: "present", style: left(present) }),
+        ]),
+      ],
+    );
   }
 
   return h("figure", { class: "chart", "aria-label": "When each version held" }, [
@@ -90,7 +96,11 @@ export function provenance(card, sources) {
             ];
       return h("blockquote", [
         h("div", { dir: "auto" }, words),
-        h("small", [quote ? "Learned from " : "Made from ", cardLink(source.id), source.thread && [" in ", placeLink(source)]]),
+        h("small", [
+          quote ? "Learned from " : "Made from ",
+          cardLink(source.id),
+          source.thread && [" in ", placeLink(source)],
+        ]),
       ]);
     });
 }
@@ -124,7 +134,11 @@ export function story({ history, events, holder, sources }) {
     { class: "story", reversed: true },
     events.toReversed().map((event) => {
       const isVersion = event.type === "card";
-      const marks = { tombstone: !isVersion, holds: event.id === holder?.id, later: Date.parse(takesEffect(event)) > present };
+      const marks = {
+        tombstone: !isVersion,
+        holds: event.id === holder?.id,
+        later: Date.parse(takesEffect(event)) > present,
+      };
       return h("li", { key: event.id, class: marks }, [
         date(takesEffect(event)),
         h("div", isVersion ? version(event) : tombstone(event)),

@@ -9,6 +9,8 @@ import { counted, moment, shortened } from "../words.js";
 
 const { h } = Vue;
 const PAGE = 30;
+/** @type {Record<string, "good" | "warn" | "bad">} */
+const TONES = { card: "good", retract: "warn", forget: "warn", erase: "bad" };
 
 /** @param {JournalEvent} event @returns {Child} */
 function happening({ type, key, card_id, erased_ids, details }) {
@@ -36,24 +38,46 @@ const eventRow = (event) =>
     h("div", [
       event.type === "card" ? cardText(event) : h("div", [happening(event), event.reason && `: ${event.reason}`]),
       h("div", { class: "meta" }, [
-        badge(event.type, event.type === "card" ? "good" : event.at && event.key !== null ? "warn" : event.type === "erase" ? "bad" : "plain"),
+        badge(event.type, TONES[event.type]),
         h("span", `#${event.id}`),
         date(event.recorded_at, moment),
       ]),
     ]),
   ]);
 
+/** @param {RecentQuery["result"]} result */
+function results(result) {
+  /** @param {string} label @param {Child} content */
+  const folded = (label, content) => h("details", { class: "results" }, [h("summary", label), content]);
+  if (typeof result === "string") return result && folded("The context", h("pre", result));
+  const hits = Array.isArray(result) ? result : result.hits;
+  return (
+    hits.length > 0 &&
+    folded(
+      counted(hits.length, "result"),
+      h(
+        "ol",
+        hits.map((hit) => h("li", cardText(hit))),
+      ),
+    )
+  );
+}
+
 /** @param {RecentQuery} asked */
-const queryRow = ({ query, verb, at, reason, hits }) =>
+const queryRow = ({ query, verb, at, result }) =>
   h("li", { key: at }, [
     h("div", [
-      link("ask", { q: query }, shortened(query, 300), { class: "text", dir: "auto", title: "Ask it again" }),
-      h("div", { class: "meta" }, [badge(verb), reason && badge("Refused", "warn"), date(at, moment)]),
-      hits.length > 0 &&
-        h("details", { class: "results" }, [
-          h("summary", counted(hits.length, "result")),
-          h("ol", hits.map((hit) => h("li", cardText(hit)))),
-        ]),
+      link("ask", { q: query }, shortened(query, 300) || "(no text)", {
+        class: "text",
+        dir: "auto",
+        title: "Ask it again",
+      }),
+      h("div", { class: "meta" }, [
+        badge(verb),
+        typeof result === "object" && "reason" in result && result.reason && badge("Refused", "warn"),
+        date(at, moment),
+      ]),
+      results(result),
     ]),
   ]);
 
@@ -76,7 +100,11 @@ export const Activity = Vue.defineComponent(() => {
   const eventList = (found) => [
     found.length
       ? h("ul", { class: "rows" }, found.map(eventRow))
-      : empty("activity", route.at ? "Nothing had been written by then" : "No events yet", "Events are dated by when they were written."),
+      : empty(
+          "activity",
+          route.at ? "Nothing had been written by then" : "No events yet",
+          "Events are dated by when they were written.",
+        ),
     found.length === count.value && button("Show earlier", () => (count.value += PAGE), { class: "more" }),
   ];
   /** @param {RecentQuery[]} all */

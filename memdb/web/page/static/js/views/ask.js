@@ -39,7 +39,8 @@ function reading({ phrase, since, before, as_of }) {
 /** @param {Recall} recall */
 function verdict({ hits, reason, evidence, threshold, period }) {
   const isUnsure = hits.every((hit) => hit.is_unsure);
-  const measure = evidence === null ? "" : `Best evidence ${evidence.toFixed(2)}; an answer needs ${threshold.toFixed(2)}.`;
+  const measure =
+    evidence === null ? "" : `Best evidence ${evidence.toFixed(2)}; an answer needs ${threshold.toFixed(2)}.`;
   return h("div", { class: ["verdict", reason ? "refused" : { unsure: isUnsure }] }, [
     h("small", reason ? "Refused" : isUnsure ? "Not sure. The closest card is" : "Answer"),
     h("p", { class: "statement", dir: "auto" }, reason ? "I don't know." : shortened(hits[0].text, 400)),
@@ -53,13 +54,17 @@ function gauge({ evidence }, threshold, scale) {
   /** @param {number} value */
   const share = (value) => `${(Math.max(0, value) / scale) * 100}%`;
   const label = `Evidence ${evidence.toFixed(2)} against a threshold of ${threshold.toFixed(2)}`;
-  return h("div", { class: ["gauge", { enough: evidence >= threshold }], role: "img", "aria-label": label, title: label }, [
-    h("span", { class: "bar" }, [
-      h("span", { class: "fill", style: { width: share(evidence) } }),
-      h("span", { class: "threshold", style: { left: share(threshold) } }),
-    ]),
-    h("b", evidence.toFixed(2)),
-  ]);
+  return h(
+    "div",
+    { class: ["gauge", { enough: evidence >= threshold }], role: "img", "aria-label": label, title: label },
+    [
+      h("span", { class: "bar" }, [
+        h("span", { class: "fill", style: { width: share(evidence) } }),
+        h("span", { class: "threshold", style: { left: share(threshold) } }),
+      ]),
+      h("b", evidence.toFixed(2)),
+    ],
+  );
 }
 
 /** @param {Hit} hit */
@@ -78,7 +83,9 @@ function evidenceList(hits, threshold) {
   const scale = Math.max(threshold * 2, 1, ...hits.map((hit) => hit.evidence));
   /** @param {Hit} hit */
   const notes = (hit) => [
-    hit.outdated_by ? badge(["Outdated by ", cardLink(hit.outdated_by)], "warn") : !hit.is_current && badge("No longer current", "warn"),
+    hit.outdated_by
+      ? badge(["Outdated by ", cardLink(hit.outdated_by)], "warn")
+      : !hit.is_current && badge("No longer current", "warn"),
     ...hits.filter((other) => other.outdated_by === hit.id).map(({ id }) => badge(["Outdates ", cardLink(id)], "good")),
   ];
   return h(
@@ -96,7 +103,11 @@ function evidenceList(hits, threshold) {
 /** @param {string} context */
 function contextPanel(context) {
   if (!context) return h("p", { class: "aside" }, "Nothing: its prompt would hold no memories.");
-  const copy = () => navigator.clipboard.writeText(context).then(() => announce("Copied."), () => announce("The browser refused to copy."));
+  const copy = () =>
+    navigator.clipboard.writeText(context).then(
+      () => announce("Copied."),
+      () => announce("The browser refused to copy."),
+    );
   // There is no clipboard on a remote page without HTTPS.
   return h("div", { class: "panel context" }, [navigator.clipboard && button("Copy", copy), h("pre", context)]);
 }
@@ -116,7 +127,13 @@ const Missed = Vue.defineComponent(() => {
   /** @param {WhyNot} why */
   const explanation = (why) =>
     h("div", { class: "panel cause", ref: panel }, [
-      h("p", ["Card ", cardLink(why.card_id), " ", explained(why), why.hit && ` Its evidence is ${why.hit.evidence.toFixed(2)}.`]),
+      h("p", [
+        "Card ",
+        cardLink(why.card_id),
+        " ",
+        explained(why),
+        why.hit && ` Its evidence is ${why.hit.evidence.toFixed(2)}.`,
+      ]),
       why.hit && h("blockquote", { dir: "auto" }, shortened(why.hit.text, 400)),
     ]);
   return () =>
@@ -143,7 +160,8 @@ export const Ask = Vue.defineComponent(() => {
       section("What an agent would be given", contextPanel(context)),
     ];
   }
-  const advice = "Try “Where do I live?”, or name a time: “Where did I live last spring?”. Asking here changes nothing.";
+  const advice =
+    "Try “Where do I live?”, or name a time: “Where did I live last spring?”. Asking here changes nothing.";
   return () => [
     heading("Ask", "See what an agent would recall, and why."),
     lookup("q", "Ask a question", "Ask"),

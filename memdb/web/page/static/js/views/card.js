@@ -1,4 +1,4 @@
-import { call, read } from "../data/api.js";
+import { call } from "../data/api.js";
 import { useLoaded } from "../data/loading.js";
 import { correct, forget, retract } from "../edits.js";
 import { eraseCards } from "../erasures.js";
@@ -15,13 +15,16 @@ const { h } = Vue;
 /** @param {number} id */
 async function loadCard(id) {
   const { at } = route;
+  if (!Number.isSafeInteger(id) || id < 1) return null;
   /** @type {Card[]} */
-  const [card] = Number.isSafeInteger(id) && id > 0 ? await call("get_cards", { card_ids: [id] }) : [];
+  const [card] = await call("get_cards", { card_ids: [id] }).catch((error) =>
+    error.code === "not_found" ? [] : Promise.reject(error),
+  );
   if (!card) return null;
   /** @type {[WhyNot, Card[], import("../parts/timeline.js").Timeline | null]} */
   const [why, sources, timeline] = await Promise.all([
     // Whether a card holds does not depend on the question, so this is the cheapest one.
-    read("why_not", { card_id: id, query: "-", channels: ["text"], as_of: at }),
+    call("why_not", { card_id: id, query: "-", channels: ["text"], as_of: at }),
     card.sources.length ? call("get_cards", { card_ids: card.sources }) : [],
     card.key && card.kind !== "passage" ? loadTimeline(card.key, 10) : null,
   ]);
@@ -79,9 +82,16 @@ export const CardView = Vue.defineComponent(() => {
           holds && card.key && changeButton("Forget", () => forget(card)),
           changeButton("Erase", () => eraseCards([card], "cards"), { class: "danger" }),
         ]),
-        h("div", { class: "panel" }, [h("p", { class: "statement", dir: "auto" }, card.text), provenance(card, sources)]),
+        h("div", { class: "panel" }, [
+          h("p", { class: "statement", dir: "auto" }, card.text),
+          provenance(card, sources),
+        ]),
         timeline &&
-          section("Timeline", chart(timeline), h("p", { class: "aside" }, link("fact", { key: card.key }, "This fact's whole history"))),
+          section(
+            "Timeline",
+            chart(timeline),
+            h("p", { class: "aside" }, link("fact", { key: card.key }, "This fact's whole history")),
+          ),
         section("Why was it missed?", whyMissed(card)),
         section("Details", details(card)),
       ];

@@ -19,7 +19,7 @@ const row = ({ source, passages, valid_from }) =>
 
 export const Documents = Vue.defineComponent(() => {
   /** @type {Loaded<DocumentSummary[]>} */
-  const loaded = useLoaded(() => read("documents.list"));
+  const loaded = useLoaded(() => read("documents/list"));
   const shown = Vue.ref(PAGE);
 
   /** @param {DocumentSummary[]} all */
@@ -46,12 +46,17 @@ export const Documents = Vue.defineComponent(() => {
 export const DocumentView = Vue.defineComponent(() => {
   const source = route.parameters.source ?? "";
   /** @type {Loaded<DocumentSummary & {text: string, is_whole: boolean}>} */
-  const loaded = useLoaded(() => read("documents.read", { source }));
+  const loaded = useLoaded(() => read("documents/read", { source }));
   return () =>
     whenLoaded(loaded, ({ text, passages, valid_from, is_whole }) => [
       heading(
         source,
-        [`${counted(passages, "passage")}, as indexed on `, date(valid_from), " ", !is_whole && badge("Some were removed", "warn")],
+        [
+          `${counted(passages, "passage")}, as indexed on `,
+          date(valid_from),
+          " ",
+          !is_whole && badge("Some were removed", "warn"),
+        ],
         [changeButton("Erase", () => eraseDocument(source, text), { class: "danger" })],
       ),
       h("div", { class: "panel document", dir: "auto" }, text),

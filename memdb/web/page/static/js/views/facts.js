@@ -23,7 +23,11 @@ export const Facts = Vue.defineComponent(() => {
   const nothing = () =>
     route.parameters.prefix
       ? empty("ask", "No key starts that way", link("facts", {}, "Clear the filter"))
-      : empty("facts", route.at ? "No facts by then" : "No facts with keys yet", "Cards that share a key are versions of one fact.");
+      : empty(
+          "facts",
+          route.at ? "No facts by then" : "No facts with keys yet",
+          "Cards that share a key are versions of one fact.",
+        );
 
   return () => [
     heading("Facts", "What can change, each with its timeline. The last to change comes first."),

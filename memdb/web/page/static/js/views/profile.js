@@ -35,10 +35,14 @@ export const Profile = Vue.defineComponent(() => {
   /** @type {Loaded<Card[]>} */
   const loaded = useLoaded(() => read("profile", { k: SHOWN }));
   return () => [
-    heading("Profile", "What an agent keeps in mind: instructions first, then constraints, then the rest by importance."),
+    heading(
+      "Profile",
+      "What an agent keeps in mind: instructions first, then constraints, then the rest by importance.",
+    ),
     whenLoaded(loaded, (cards) => [
       cards.length ? h("ul", { class: "rows" }, cards.map(row)) : nothing(),
-      cards.length === SHOWN && h("p", { class: "aside" }, [`These are the first ${SHOWN}. `, link("cards", {}, "Browse all cards")]),
+      cards.length === SHOWN &&
+        h("p", { class: "aside" }, [`These are the first ${SHOWN}. `, link("cards", {}, "Browse all cards")]),
     ]),
   ];
 });

@@ -21,13 +21,16 @@ export const Scopes = Vue.defineComponent(() => {
   /** @param {Awaited<ReturnType<typeof scopes>>} found */
   function list(found) {
     const name = route.parameters.name;
-    const start = link("profile", { scope: name ?? "default" }, `Start “${name ?? "default"}”`, { class: "button primary" });
-    if (!found.length && name) return empty("profile", "No scope starts that way", "A scope begins with its first card.", start);
+    const start = link("profile", { scope: name ?? "default" }, `Start “${name ?? "default"}”`, {
+      class: "button primary",
+    });
+    if (!found.length && name)
+      return empty("profile", "No scope starts that way", "A scope begins with its first card.", start);
     if (!found.length) {
       const advice = ["For something to look at, run ", h("code", "memdb demo --keep"), " and reload."];
       return empty("profile", "Nothing is remembered yet", advice, start);
     }
-    const newest = found.toSorted((a, b) => Date.parse(b.recorded_at) - Date.parse(a.recorded_at)).slice(0, SHOWN);
+    const newest = found.toSorted((a, b) => (b.recorded_at ?? "").localeCompare(a.recorded_at ?? "")).slice(0, SHOWN);
     return [
       h(
         "ul",
@@ -35,11 +38,12 @@ export const Scopes = Vue.defineComponent(() => {
         newest.map(({ scope, recorded_at }) =>
           h("li", { key: scope }, [
             h("div", link("profile", { scope }, scope, { class: "text", dir: "auto" })),
-            h("small", ["active ", date(recorded_at, moment)]),
+            h("small", recorded_at ? ["active ", date(recorded_at, moment)] : "empty"),
           ]),
         ),
       ),
-      found.length > SHOWN && h("p", { class: "aside" }, `These are the ${SHOWN} most recently active. Type a name for others.`),
+      found.length > SHOWN &&
+        h("p", { class: "aside" }, `These are the ${SHOWN} most recently active. Type a name for others.`),
       name && !found.some(({ scope }) => scope === name) && h("p", { class: "aside" }, start),
     ];
   }
