@@ -31,7 +31,7 @@ def test_a_refusal_gives_its_reason_and_what_was_turned_down(visit, titles):
 
 def test_the_reading_of_a_time_is_shown_and_counts_from_the_pages_date(visit, page, titles):
     main = visit("ask", q="What was my title last year?", at="2024-06-01T00:00Z")
-    expect(main.locator(".reading")).to_contain_text("last year was read as from 1 Jan 2023")
+    expect(main.locator(".reading")).to_contain_text("last year was read as 1 Jan 2023 to 31 Dec 2023")
     expect(main.locator(".verdict .statement")).to_have_text("My title is engineer")
 
 

@@ -49,6 +49,12 @@ def test_threads_and_documents_can_be_read(visit, mem):
     expect(main).to_contain_text("Open the blue valve.")
 
 
+def test_passages_are_not_listed_as_facts(visit, mem):
+    mem.remember("I drink tea", key="drink")
+    mem.documents.index_text("long.md", "".join(f"# Part {number}\n\n{'Words. ' * 100}\n\n" for number in range(120)))
+    expect(visit("facts").locator(".text")).to_have_text(["I drink tea"])
+
+
 def test_one_date_moves_every_view(visit, page, mem):
     mem.remember("I live in Porto", key="home", valid_from="2019-03-01")
     mem.remember("I live in Lisbon", key="home", valid_from="2024-06-01")

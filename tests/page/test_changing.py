@@ -101,6 +101,15 @@ def test_erasing_by_text_takes_exactly_the_cards_left_ticked(visit, page, mem, c
     assert "555-0142" not in page.url
 
 
+def test_a_turns_preview_shows_the_facts_that_go_with_it(visit, page, mem, confirm):
+    lesson = mem.lesson([("user", "Call 555-0142. I cycle to work")])
+    [turn] = lesson.turns
+    mem.submit(lesson, [{"source": turn.id, "quote": "I cycle to work", "key": "commute", "text": "Commutes by bike"}])
+    visit("card", id=turn.id).get_by_role("button", name="Erase").click()
+    expect(page.get_by_role("dialog").get_by_role("listitem")).to_contain_text(["555-0142", "Commutes by bike"])
+    confirm("Erase for good", "Erased 2 cards")
+
+
 def test_a_thread_and_a_document_are_erased(visit, page, mem, confirm):
     mem.add_messages("chat", [("user", "Hello"), ("assistant", "Good day")])
     mem.documents.index_text("boiler.md", "Open the blue valve.")

@@ -1,31 +1,17 @@
 // The changes that cannot be undone. Each shows what it will remove.
 
 import { ApiError, call } from "./data/api.js";
-import { date } from "./parts/cards.js";
 import { field } from "./parts/controls.js";
 import { propose } from "./parts/dialog.js";
+import { doomedList, preview } from "./parts/erasure-preview.js";
 import { address, go, route } from "./route.js";
 import { counted, shortened } from "./words.js";
 
 const { h } = Vue;
 const FOR_GOOD = "The words are removed from every date, with any fact learned from them. This cannot be undone.";
-const SHOWN = 200;
 
-/** @param {Card[]} cards */
-const preview = (cards, hasMore = cards.length > SHOWN) =>
-  h("ul", { class: "preview", tabindex: 0, "aria-label": "To be erased" }, [
-    ...cards
-      .slice(0, SHOWN)
-      .map((card) =>
-        h("li", [
-          h("div", { dir: "auto" }, shortened(card.text, 200)),
-          h("small", [`#${card.id} · `, date(card.valid_from)]),
-        ]),
-      ),
-    hasMore && h("li", "…and more"),
-  ]);
-
-/** @param {string} title @param {() => Child} body @param {() => Promise<{erased: number}>} erase @param {string} [nextView] */
+/** @param {string} title @param {() => Child} body
+ * @param {() => Promise<{erased: number}>} erase @param {string} [nextView] */
 function proposeErasure(title, body, erase, nextView) {
   propose({
     title,
@@ -60,7 +46,7 @@ export function eraseFact(key, versions) {
 
 /** @param {string} thread @param {Page<Card>} turns */
 export function eraseThread(thread, { items, cursor }) {
-  const body = () => preview(items.toReversed(), cursor !== null || items.length > SHOWN);
+  const body = () => preview(items.toReversed(), cursor !== null);
   proposeErasure("Erase this whole thread", body, () => call("erase_thread", { thread }), "threads");
 }
 
@@ -80,7 +66,7 @@ export function eraseScope({ items, cursor }) {
     isDestructive: true,
     body: () => [
       field("Type the scope's name to confirm", "name", { required: true }),
-      items.length > 0 && preview(items, cursor !== null),
+      items.length > 0 && doomedList(items, cursor !== null),
     ],
     async run({ name }) {
       if (name !== scope) throw new ApiError({ message: "That is not this scope's name", hint: "Nothing was erased." });

@@ -153,6 +153,12 @@ function onDrop(event) {
   dropped.value = event.dataTransfer?.files[0] ?? null;
 }
 
+/** On a phone the menu is wider than the screen. */
+function revealMenuItem() {
+  const item = document.querySelector(/** @type {"a"} */ ("nav a[aria-current]"));
+  item?.parentElement?.scrollTo({ left: item.offsetLeft - (innerWidth - item.offsetWidth) / 2 });
+}
+
 export const Shell = Vue.defineComponent(() => {
   const main = Vue.ref(/** @type {HTMLElement | null} */ (null));
   const focusContent = () => main.value?.focus({ preventScroll: true });
@@ -162,11 +168,12 @@ export const Shell = Vue.defineComponent(() => {
   Vue.watchEffect(() => {
     document.title = [titled(route.view), route.scope, "memdb"].filter(Boolean).join(" · ");
   });
+  Vue.onMounted(revealMenuItem);
   Vue.watch(
     place,
     () => {
       focusContent();
-      document.querySelector("nav [aria-current]")?.scrollIntoView({ inline: "center", block: "nearest" });
+      revealMenuItem();
       scrollTo(0, 0);
     },
     { flush: "post" },

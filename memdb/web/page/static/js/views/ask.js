@@ -7,9 +7,10 @@ import { button, cardLink, lookup } from "../parts/controls.js";
 import { announce } from "../parts/dialog.js";
 import { empty, heading, section, whenLoaded } from "../parts/states.js";
 import { route } from "../route.js";
-import { moment, shortened } from "../words.js";
+import { day, inputDay, moment, shortened, startOfDay } from "../words.js";
 
 const { h } = Vue;
+const ALWAYS_SHOWN = 3;
 
 /** Questions are pinned, so that looking does not count as a use and change later rankings. */
 async function clocks() {
@@ -31,9 +32,16 @@ async function answer(query) {
 
 /** @param {Period} period */
 function reading({ phrase, since, before, as_of }) {
-  const range = [since && `from ${moment(since)}`, before && `up to ${moment(before)}`].filter(Boolean).join(" ");
-  const parts = [range, as_of && `with facts as they stood on ${moment(as_of)}`].filter(Boolean);
-  return h("p", { class: "reading" }, [h("mark", phrase), ` was read as ${parts.join(", ") || "an earlier time"}.`]);
+  const isWholeDays = [since, before].every(
+    (time) => !time || Date.parse(time) === Date.parse(startOfDay(inputDay(time))),
+  );
+  const format = isWholeDays ? day : moment;
+  const start = since && format(since);
+  const end = before && (isWholeDays ? day(Date.parse(before) - 1) : moment(before));
+  const range =
+    start && end ? [...new Set([start, end])].join(" to ") : start ? `since ${start}` : end && `up to ${end}`;
+  const facts = as_of ? `, with facts as they stood on ${format(as_of)}` : "";
+  return h("p", { class: "reading" }, [h("mark", phrase), ` was read as ${range || "an earlier time"}${facts}.`]);
 }
 
 /** @param {Recall} recall */
@@ -81,23 +89,31 @@ function signals(hit) {
 /** @param {Hit[]} hits @param {number} threshold */
 function evidenceList(hits, threshold) {
   const scale = Math.max(threshold * 2, 1, ...hits.map((hit) => hit.evidence));
+  const firstWeak = Math.max(hits.findLastIndex((hit) => hit.evidence >= threshold) + 1, ALWAYS_SHOWN);
+  const [strong, weak] = [hits.slice(0, firstWeak), hits.slice(firstWeak)];
   /** @param {Hit} hit */
   const notes = (hit) => [
     hit.outdated_by
       ? badge(["Outdated by ", cardLink(hit.outdated_by)], "warn")
       : !hit.is_current && badge("No longer current", "warn"),
-    ...hits.filter((other) => other.outdated_by === hit.id).map(({ id }) => badge(["Outdates ", cardLink(id)], "good")),
+    ...strong
+      .filter((other) => other.outdated_by === hit.id)
+      .map(({ id }) => badge(["Outdates ", cardLink(id)], "good")),
   ];
-  return h(
-    "ol",
-    { class: "rows" },
-    hits.map((hit) =>
-      h("li", { key: hit.id, class: { weak: hit.evidence < threshold } }, [
-        h("div", [cardText(hit), cardFacts(hit, notes(hit))]),
-        h("div", { class: "measures" }, [gauge(hit, threshold, scale), signals(hit)]),
+  /** @param {Hit} hit */
+  const row = (hit) =>
+    h("li", { key: hit.id, class: { weak: hit.evidence < threshold } }, [
+      h("div", [cardText(hit), cardFacts(hit, notes(hit))]),
+      h("div", { class: "measures" }, [gauge(hit, threshold, scale), signals(hit)]),
+    ]);
+  return [
+    h("ol", { class: "rows" }, strong.map(row)),
+    weak.length > 0 &&
+      h("details", { class: "results" }, [
+        h("summary", `${weak.length} more under the threshold`),
+        h("ol", { class: "rows" }, weak.map(row)),
       ]),
-    ),
-  );
+  ];
 }
 
 /** @param {string} context */

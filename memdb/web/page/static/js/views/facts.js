@@ -7,6 +7,7 @@ import { route } from "../route.js";
 import { counted, shortened } from "../words.js";
 
 const { h } = Vue;
+const PASSAGE_KEY = /^doc:.*#\d+$/s;
 
 /** @param {KeySummary} fact */
 const row = ({ key, text, valid_from, is_current, versions }) =>
@@ -18,8 +19,21 @@ const row = ({ key, text, valid_from, is_current, versions }) =>
     versions > 1 && badge(counted(versions, "version")),
   ]);
 
+/** Passages have keys too. They are passed over, for a few pages at a time.
+ * @param {Page<KeySummary>["cursor"]} [cursor] @returns {Promise<Page<KeySummary>>} */
+async function loadFacts(cursor) {
+  const { prefix } = route.parameters;
+  for (let attempt = 1; ; attempt++) {
+    /** @type {Page<KeySummary>} */
+    const page = await read("list_keys", { prefix, cursor, k: attempt === 1 ? 50 : 500 });
+    const items = page.items.filter(({ key }) => !PASSAGE_KEY.test(key));
+    cursor = page.cursor;
+    if (items.length || cursor === null || attempt === 10) return { items, cursor };
+  }
+}
+
 export const Facts = Vue.defineComponent(() => {
-  const pages = usePages((cursor) => read("list_keys", { prefix: route.parameters.prefix, cursor, k: 50 }));
+  const pages = usePages(loadFacts);
   const nothing = () =>
     route.parameters.prefix
       ? empty("ask", "No key starts that way", link("facts", {}, "Clear the filter"))

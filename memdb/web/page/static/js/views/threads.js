@@ -3,6 +3,7 @@ import { usePages } from "../data/loading.js";
 import { eraseThread } from "../erasures.js";
 import { date } from "../parts/cards.js";
 import { button, cardLink, changeButton, filter, link } from "../parts/controls.js";
+import { announce } from "../parts/dialog.js";
 import { empty, heading, pagedList, whenLoaded } from "../parts/states.js";
 import { route } from "../route.js";
 import { counted, moment, shortened } from "../words.js";
@@ -44,7 +45,11 @@ export const Thread = Vue.defineComponent(() => {
     read("list_cards", { thread, contains: route.parameters.contains, cursor, k: 50 }),
   );
   // Not the turns on screen, which a filter may have thinned.
-  const erase = () => read("list_cards", { thread, k: 200 }).then((turns) => eraseThread(thread, turns), loaded.retry);
+  const erase = () =>
+    read("list_cards", { thread, k: 1000 }).then(
+      (turns) => eraseThread(thread, turns),
+      (error) => announce(`${error.message}.`),
+    );
 
   return () => [
     heading(thread, "A thread, with its latest turn last.", [changeButton("Erase", erase, { class: "danger" })]),
