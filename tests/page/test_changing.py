@@ -51,6 +51,16 @@ def test_correcting_a_card_without_a_key_retracts_it(visit, page, mem, confirm):
     assert texts(mem.effective()) == ["I like tea"]
 
 
+def test_a_corrected_fact_no_longer_claims_the_old_quote(visit, page, mem, confirm):
+    lesson = mem.lesson([("user", "I cycle to work")])
+    fact = {"source": lesson.turns[0].id, "quote": "I cycle to work", "key": "commute", "text": "Drives"}
+    [wrong] = mem.submit(lesson, [fact]).facts
+    visit("card", id=wrong.id).get_by_role("button", name="Correct").click()
+    page.get_by_label("What is true").fill("Cycles")
+    confirm("Save", f"replaces #{wrong.id}")
+    assert (mem.get(wrong.key).text, mem.get(wrong.key).metadata) == ("Cycles", {})
+
+
 def test_a_correction_does_not_overwrite_a_newer_version(visit, page, mem, home):
     main = visit("fact", key="home")
     main.get_by_role("button", name="Correct").click()
