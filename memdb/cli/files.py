@@ -12,8 +12,9 @@ import typer
 import memdb
 from memdb.cli.admin import embed_with_progress
 from memdb.cli.options import Json, Url, scope_option
-from memdb.cli.output import escaped_json, progress_bar, say, side_console, styled, to_json
+from memdb.cli.output import escaped_json, note, progress_bar, say, side_console, styled, to_json
 from memdb.documents.formats import text_encoding
+from memdb.models.extractors import Extractor, extractor_from
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
     from memdb.transfer.source import Source
 
 ScopeOrDefault = Annotated[str | None, scope_option("Whose memory. Default: default.")]
-_FORMATS = "csv, json, jsonl, memdb, claude-code, chatgpt, telegram, mem0 or mcp-memory"
+_FORMATS = "csv, xlsx, json, jsonl, memdb, claude-code, chatgpt, telegram, mem0 or mcp-memory"
 
 
 def import_(
@@ -39,6 +40,9 @@ def import_(
     with_tools: Annotated[bool, typer.Option("--with-tools", help="Keep tool calls and subagents too.")] = False,
     skip_bad: Annotated[bool, typer.Option("--skip-bad", help="List bad records, and import the rest.")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check and count, but keep nothing.")] = False,
+    learn: Annotated[
+        bool, typer.Option("--learn", help="Then learn facts from the conversations. Run it again to resume.")
+    ] = False,
     url: Url = None,
     as_json: Json = False,
 ) -> None:
@@ -50,6 +54,8 @@ def import_(
     from memdb.transfer.report import SKIPPED_IN_JSON, json_report, outcomes
     from memdb.transfer.source import sources_at
 
+    if learn and dry_run:
+        raise typer.BadParameter("a dry run keeps nothing to learn from", param_hint="--learn")
     settings = Settings(
         format=_choice("--format", "csv" if format_ == "tsv" else format_, READERS),
         encoding=_encoding(encoding),
@@ -69,16 +75,43 @@ def import_(
     with ExitStack() as stack:
         sources = [source for file in files for source in sources_at(file, stack, summary)]
         db = stack.enter_context(memdb.connect(url))
+        extractor = extractor_from(db._store.extractor) if learn else None  # A wrong setting fails before any write.
         with progress_bar() as progress:
             tracked = _tracked(sources, progress)
             scopes = load(db, target, tracked, settings, summary, skip=skip if skip_bad else None, dry_run=dry_run)
         embedded = sum(embed_with_progress(db, name) for name in scopes) if db.embedder and not dry_run else 0
+        learned = _learn(db, scopes, summary.threads, extractor) if extractor else {}
     if as_json:
-        print(to_json(json_report(summary, scopes, embedded, dry_run, skipped)))
+        print(to_json(json_report(summary, scopes, embedded, dry_run, skipped) | learned))
     else:
         where = f", in {len(scopes)} scopes" if all_scopes and len(scopes) != 1 else ""
         say(", ".join(f"{count} {name}" for name, count in outcomes(summary).items()), where)
         _show_details(summary, dry_run)
+        if learned:
+            say(f"facts learned: {learned['learned']}; proposals dropped: {learned['dropped']}")
+
+
+def _learn(db: memdb.Database, scopes: list[str], threads: set[str | None], extractor: Extractor) -> dict[str, int]:
+    """Each lesson commits by itself, and marks its turns as read. So a second run goes on where this one stops."""
+    chosen = [None] if None in threads else sorted(threads, key=str)
+    conversations = [(db.scope(name), thread) for name in scopes for thread in chosen]
+    counts = {"learned": 0, "dropped": 0}
+    with progress_bar() as progress:
+        task = progress.add_task("Learning", total=len(conversations))
+        for place, (memory, thread) in enumerate(conversations):
+
+            def advance(done: int, total: int, place: int = place) -> None:
+                progress.update(task, completed=place + done / total)
+
+            try:
+                learned = memory.learn(thread=thread, extractor=extractor, progress=advance)
+            except (memdb.MemdbError, KeyboardInterrupt):
+                note("The import is kept, and so is what was learned. Run the same command to go on.")
+                raise
+            progress.update(task, completed=place + 1)
+            counts["learned"] += len(learned.facts) + len(learned.ended)
+            counts["dropped"] += len(learned.dropped)
+    return counts
 
 
 def _show_details(summary: "Summary", dry_run: bool) -> None:
@@ -89,8 +122,8 @@ def _show_details(summary: "Summary", dry_run: bool) -> None:
     for label, counts in (("left out", summary.left_out), ("changed", summary.changed)):
         for what, count in (+counts).most_common():
             say((f"{label}: {what}: {count}", "yellow"))
-    for note in sorted(summary.notes):
-        say((f"note: {note}", "yellow"))
+    for remark in sorted(summary.notes):
+        say((f"note: {remark}", "yellow"))
     if dry_run:
         say(("a dry run: nothing was kept", "bold"))
 

@@ -1,37 +1,32 @@
 """The cards of one file into a scope, and never twice."""
 
-import hashlib
-import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from memdb.client import statements
 from memdb.client.connections.sync.store import Store
 from memdb.client.writing import drafts
 from memdb.errors import InvalidInputError, InvalidVectorError
 from memdb.results import Card
 from memdb.transfer.batches import Batches
 from memdb.transfer.ledger import Ledger
-from memdb.transfer.records import Bad, Entry, Summary
+from memdb.transfer.records import Bad, Entry, Summary, Withdrawn
+from memdb.transfer.revisions import Past, Revisions, digest_of, import_key, revision_key
 
-_canonical = json.JSONEncoder(sort_keys=True, default=str).encode
 _UNSET: dict[str, Any] = {"kind": "fact", "tags": [], "metadata": {}, "importance": 0.5}
-# Whether or not they hold. An erased one has only its id and times.
-_CARDS_EVER = f"select {statements.columns(Card)} from memdb.cards r where r.scope = :scope and r.id = any (:card_ids)"
 _COMPARED = ("text", "key", "value", "valid_from", "valid_until", "kind", "tags", "metadata", "importance", "thread")
 
 
 @dataclass(frozen=True)
 class _Pending:
-    """Not the entry itself, whose embedding is a long list."""
-
-    place: str
+    entry: Entry  # without its embedding, which is a long list
     draft: drafts.Draft
     once: str
-    file_id: object
-    wording: str | None
-    exported: Entry | None
+    may_return: bool  # though an earlier import withdrew it
+
+    @property
+    def place(self) -> str:
+        return self.entry.place
 
 
 @dataclass
@@ -47,6 +42,13 @@ class CardWriter:
     def __post_init__(self) -> None:
         self._batches = Batches(self._write, self.refuse)
         self.flush = self._batches.flush
+        self._revisions = Revisions(self.store, self.scope)
+        self._rebranched_thread: str | None = None
+
+    def withdraw(self, messages: Withdrawn) -> None:
+        if not self.is_fresh and (taken := self._revisions.withdraw(messages.turn_ids)):
+            self.summary.changed["messages of an earlier import taken back, since others replace them"] += taken
+            self._rebranched_thread = messages.thread
 
     def add(self, entry: Entry) -> None:
         if entry.card.get("sources") or entry.card.get("links"):
@@ -62,12 +64,12 @@ class CardWriter:
             self._batches.add(pending, len(pending.draft.json))
 
     def _pending(self, entry: Entry) -> _Pending | None:
-        digest = hashlib.sha256(_canonical(entry.identity).encode()).digest()[:16]
+        digest = digest_of(entry.identity)
         occurrence = self.ledger.occurrence(digest)
         if occurrence > 1 and not entry.may_repeat:
             self.summary.outcomes["unchanged"] += 1
             return None
-        once = f"import:{digest.hex()}:{occurrence}"
+        once = import_key(digest, occurrence)
         card = {"idempotency_key": once} | entry.card
         if isinstance(card.get("sources"), list):
             card["sources"] = [self._new_id(source) for source in card["sources"]]
@@ -83,7 +85,11 @@ class CardWriter:
                 f"the embedding has {size} dimensions, but the embedder has {self.dimensions}",
                 "To bring vectors of another model, set MEMDB_EMBEDDER=none.",
             )
-        return _Pending(entry.place, draft, once, entry.file_id, entry.wording, entry if entry.memdb_id else None)
+        card.pop("embedding", None)
+        if card.get("thread") or card.get("kind") == "message":
+            self.summary.threads.add(card.get("thread"))
+        may_return = self._rebranched_thread is not None and card.get("thread") == self._rebranched_thread
+        return _Pending(replace(entry, card=card), draft, once, may_return)
 
     def _link(self, link: object) -> object:
         if isinstance(link, dict):
@@ -100,42 +106,57 @@ class CardWriter:
 
     def _write(self, batch: Sequence[_Pending]) -> None:
         known = {} if self.is_fresh else self._known(batch)
+        pasts = self._revisions.pasts([card.once for card in batch if card.entry.revisable and card.once in known])
         new = [card.draft for card in batch if card.once not in known]
         written = iter(self.store.all(drafts.write_quietly(self.scope, new)) if new else [])
         for card in batch:
-            outcome, card_id = known.get(card.once) or next(written)
-            if outcome == "edited":
-                self.summary.left_out["edits of messages that an earlier import brought in"] += 1
+            if past := pasts.get(card.once):
+                outcome, card_id = self._revise(card, past)
             else:
-                self.summary.outcomes[outcome] += 1
-            if isinstance(card.file_id, int):
-                self.ledger.rename(card.file_id, card_id)
+                outcome, card_id = ("unchanged", known[card.once]) if card.once in known else next(written)
+            self.summary.outcomes[outcome] += 1
+            if isinstance(card.entry.file_id, int):
+                self.ledger.rename(card.entry.file_id, card_id)
 
-    def _known(self, batch: Sequence[_Pending]) -> dict[str, tuple[str, int]]:
-        """Those that are here already, even if a chat has been renamed since, or a number respelt."""
-        keys = [card.once for card in batch]
-        receipts = self.store.all(statements.request("lookup", "imported", scope=self.scope, idempotency_keys=keys))
-        found = [(receipt["id"], receipt["text"]) for receipt in receipts]
-        known = {
-            card.once: (
-                "edited" if text and card.wording and not text.endswith(f": {card.wording}") else "unchanged",
-                id_,
-            )
-            for card, (id_, text) in zip(batch, found, strict=True)
-            if id_
-        }
-        if rows := {card.once: card.exported for card in batch if card.exported}:
-            ids = [row.memdb_id for row in rows.values()]
-            held = {
-                c.id: c
-                for c in self.store.all(
-                    statements.select(_CARDS_EVER, statements.reader(Card), scope=self.scope, card_ids=ids)
-                )
-            }
-            for once, row in rows.items():
-                if (origin := held.get(row.memdb_id or 0)) and _is_unedited(row.card, origin):
-                    known[once] = ("unchanged", origin.id)
+    def _revise(self, pending: _Pending, past: Past) -> tuple[str, int]:
+        entry, old = pending.entry, past.cards[-1]
+        if not past.is_outdated_by(entry, pending.may_return) or not self._revisions.make_way(past, entry):
+            return "unchanged", old.id
+        card = entry.card | {"idempotency_key": revision_key(pending.once, len(past.cards)), "expected_id": None}
+        if old.key is None:
+            card["valid_from"] = old.valid_from  # its place in the thread
+        draft = replace(drafts.draft(card), embedding=pending.draft.embedding)
+        [(_, card_id)] = self.store.all(drafts.write_quietly(self.scope, [draft]))
+        if entry.is_last_part:
+            *turn_id, number = entry.identity
+            self._revisions.withdraw([turn_id], first_part=number + 1)
+        return "superseded", card_id
+
+    def _known(self, batch: Sequence[_Pending]) -> dict[str, int]:
+        """The ids of those that are here already, even if a chat has been renamed since, or a number respelt."""
+        receipts = self._revisions.receipts([card.once for card in batch])
+        known = {card.once: receipt["id"] for card, receipt in zip(batch, receipts, strict=True) if receipt["id"]}
+        # SQL would refuse a record's own idempotency key, if an earlier release took its value for a number.
+        if respelt := [card for card in batch if _has_own_key_and_respelt_value(card)]:
+            receipts = self._revisions.receipts([card.entry.card["idempotency_key"] for card in respelt])
+            held = self._revisions.cards([receipt["id"] for receipt in receipts if receipt["id"]])
+            for card, receipt in zip(respelt, receipts, strict=True):
+                if origin := held.get(receipt["id"]):
+                    as_then = {"valid_from": origin.valid_from} | card.entry.card
+                    if _is_unedited(as_then | {"value": card.entry.identity["value"]}, origin):
+                        known[card.once] = origin.id
+        if rows := [card for card in batch if card.entry.memdb_id]:
+            held = self._revisions.cards([row.entry.memdb_id for row in rows])
+            for row in rows:
+                if (origin := held.get(row.entry.memdb_id or 0)) and _is_unedited(row.entry.card, origin):
+                    known[row.once] = origin.id
         return known
+
+
+def _has_own_key_and_respelt_value(pending: _Pending) -> bool:
+    entry = pending.entry
+    has_own_key = entry.card["idempotency_key"] != pending.once
+    return has_own_key and entry.revisable == "value" and entry.card["value"] != entry.identity["value"]
 
 
 def _is_unedited(row: dict[str, Any], origin: Card) -> bool:

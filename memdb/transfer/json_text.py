@@ -15,6 +15,7 @@ JsonPath = tuple[str | int, ...]
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _ENCODING_HINT = "Save the file as UTF-8. For an import, --encoding can name another."
+_ESCAPE = re.compile(r"\\(?:\\|x([01][0-9A-Fa-f]))")
 _CHUNK = 1 << 16
 _DEEPEST = 200
 
@@ -48,11 +49,16 @@ def dotted(path: JsonPath) -> str:
     return ".".join("*" if isinstance(step, int) else step for step in path[1:])
 
 
-def json_values(source: Source, wanted: Callable[[str], bool]) -> Iterator[tuple[str, JsonPath, Any]]:
-    """The place, path and value of each outermost part whose dotted path is wanted. Only one is in memory at a time."""
+def json_values(
+    source: Source, wanted: Callable[[str], bool], hex_escapes: bool = False
+) -> Iterator[tuple[str, JsonPath, Any]]:
+    """The place, path and value of each outermost part whose dotted path is wanted. Only one is in memory at a time.
+
+    `hex_escapes` admits control characters written as in C, which JSON forbids and Telegram Desktop has written.
+    """
     from ijson import ObjectBuilder
 
-    events = json_events(source)
+    events = json_events(source, hex_escapes)
     for line, path, event, value in events:
         if event.startswith(("end_", "map_key")) or not wanted(dotted(path)):
             continue
@@ -70,10 +76,10 @@ def json_values(source: Source, wanted: Callable[[str], bool]) -> Iterator[tuple
         yield place, path, value
 
 
-def json_events(source: Source) -> Iterator[tuple[int, JsonPath, str, Any]]:
+def json_events(source: Source, hex_escapes: bool = False) -> Iterator[tuple[int, JsonPath, str, Any]]:
     """The parser's events, each with its line and the path of the value that it belongs to."""
     path: list[Any] = [-1]
-    for line, event, value in _parsed(source):
+    for line, event, value in _parsed(source, hex_escapes):
         if event == "map_key":
             path[-1] = value
         elif event.startswith("end_"):
@@ -87,7 +93,7 @@ def json_events(source: Source) -> Iterator[tuple[int, JsonPath, str, Any]]:
                 raise UnreadableFileError(f"{source.name}, line {line}: JSON is nested over {_DEEPEST} deep")
 
 
-def _parsed(source: Source) -> Iterator[tuple[int, str, Any]]:
+def _parsed(source: Source, hex_escapes: bool) -> Iterator[tuple[int, str, Any]]:
     import ijson
 
     events = ijson.sendable_list()
@@ -98,6 +104,10 @@ def _parsed(source: Source) -> Iterator[tuple[int, str, Any]]:
         try:
             while chunk := text.readline(_CHUNK):
                 line += ended
+                if hex_escapes:
+                    while "\\" in chunk[-3:] and not chunk.endswith("\n") and (rest := text.readline(3)):
+                        chunk += rest
+                    chunk = _ESCAPE.sub(lambda found: f"\\u00{found[1]}" if found[1] else found[0], chunk)
                 if _UNDECODED.search(chunk):
                     raise UnreadableFileError(f"{source.name}, line {line}: not UTF-8", _ENCODING_HINT)
                 # The parser lets go of what it has read only when a piece ends between two values.

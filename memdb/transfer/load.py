@@ -13,7 +13,7 @@ from memdb.transfer import readers
 from memdb.transfer.card_writer import CardWriter
 from memdb.transfer.event_writer import EventWriter
 from memdb.transfer.ledger import Ledger
-from memdb.transfer.records import Bad, Entry, Settings, Summary
+from memdb.transfer.records import Bad, Entry, Settings, Summary, Withdrawn
 from memdb.transfer.source import Source
 
 
@@ -53,17 +53,21 @@ def load(
                         writer.flush()  # Errors come in the order of the file.
                     refuse(item)
                     continue
-                if isinstance(item, Entry):
+                if isinstance(item, Entry | Withdrawn):
                     if not isinstance(writer, CardWriter):
                         ledger.clear()
                         is_fresh = Database(store).scope(scope).head() == 0
                         writer = CardWriter(store, scope, ledger, summary, refuse, is_fresh, dimensions)
+                    if isinstance(item, Withdrawn):
+                        writer.withdraw(item)
+                        continue
                     writer.add(item)
                 else:
                     if not isinstance(writer, EventWriter) or item.scope != section:
                         if writer:
                             writer.flush()
                         ledger.clear()
+                        summary.threads.add(None)
                         section, target = item.scope, item.scope if settings.all_scopes else scope
                         writer = EventWriter(store, target, ledger, summary, refuse, model.name if model else None)
                     writer.add(item)

@@ -40,6 +40,8 @@ class Summary:
     changed: Counter[str] = field(default_factory=Counter)
     notes: set[str] = field(default_factory=set)
     moved_to_metadata: set[str] = field(default_factory=set)
+    # Of the turns that were read, new or not. None stands for turns whose thread is not known.
+    threads: set[str | None] = field(default_factory=set)
 
 
 @dataclass(frozen=True)
@@ -62,11 +64,20 @@ class Entry:
 
     place: str
     card: dict[str, Any]  # the arguments of `remember`
-    identity: object  # any JSON
+    identity: Any  # JSON
     may_repeat: bool = False  # People say "ok" twice. But an id that comes twice is one message.
-    wording: str | None = None  # for a turn that is known by its id: what it says, to notice an edit
+    revisable: str | None = None  # a field that the identity leaves open, so that it can change
+    is_last_part: bool = False  # of a turn, whose identity ends with the part's number
     file_id: object = None  # what `sources` in later records call it
     memdb_id: int | None = None  # the card that this row was exported from
+
+
+@dataclass(frozen=True)
+class Withdrawn:
+    """Messages that the file has replaced with others. An earlier import may have brought them in."""
+
+    thread: str | None  # if its messages follow, and an earlier import may have withdrawn some of them
+    turn_ids: list[tuple[object, ...]]
 
 
 @dataclass(frozen=True)
@@ -82,14 +93,14 @@ class Exported:
     embedder: str | None
 
 
-def entries(records: Iterable[Record | Bad], convert: Callable[[Record], Iterable[Entry]]) -> Iterator[Entry | Bad]:
+def entries(records: Iterable[Record | Bad], convert: Callable[[Record], Iterable[T]]) -> Iterator[T | Bad]:
     """Convert each record whole, or report it."""
     for record in records:
         if isinstance(record, Bad):
             yield record
             continue
         try:
-            converted: list[Entry | Bad] = list(convert(record))
+            converted: list[T | Bad] = list(convert(record))
         except UnreadableFileError:
             raise
         except InvalidInputError as error:

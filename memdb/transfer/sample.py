@@ -15,8 +15,10 @@ _LINES, _CHARACTERS, _EVENTS = 50, 1 << 20, 20_000
 class Sample:
     def __init__(self, source: Source) -> None:
         self._source = source
-        with source.text() as text:
-            self.text = text.read(_CHARACTERS).lstrip("\ufeff \t\n")
+        self.is_workbook, self.text = source.is_workbook, ""
+        if not self.is_workbook:
+            with source.text() as text:
+                self.text = text.read(_CHARACTERS).lstrip("\ufeff \t\n")
 
     @cached_property
     def objects(self) -> list[dict[str, Any]]:
@@ -38,7 +40,8 @@ class Sample:
         paths: set[str] = set()
         if len(self.objects) < 2 and self.text.startswith(("{", "[")):
             with suppress(UnreadableFileError):
-                paths.update(dotted(path) for _, path, _, _ in islice(json_events(self._source), _EVENTS))
+                events = json_events(self._source, hex_escapes=True)
+                paths.update(dotted(path) for _, path, _, _ in islice(events, _EVENTS))
         return paths
 
     def has(self, prefix: str, *names: str) -> bool:

@@ -18,6 +18,7 @@ from typing import IO, Any, cast
 from memdb.documents.formats import encoding_of
 from memdb.transfer.records import Summary, UnreadableFileError
 
+_WORKBOOK = r"[^.~].*\.xls[xm]"
 # Of a folder or an archive, only the files that match the first of these that any file matches:
 # those of ChatGPT, Telegram or Claude Code, else all that may hold records.
 _WANTED = (
@@ -25,7 +26,10 @@ _WANTED = (
     r"result\.json",
     r"([0-9a-f]{8}-[0-9a-f-]{27}|agent-\w+)\.jsonl",
     r"[^.].*\.(jsonl?|ndjson|csv|tsv)(\.gz)?",
+    _WORKBOOK,  # last, since the tables beside a workbook are often saved from it
 )
+_PROGRAMS = _WANTED[:3]
+_DEEPEST_ZIP = 3
 _ZIP, _GZIP, _OLD_EXCEL = b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf\x11\xe0"
 
 
@@ -36,6 +40,7 @@ class Source:
     opener: Callable[[], IO[bytes]]
     encoding: str | None = None
     is_one_of_many: bool = False
+    is_workbook: bool = False
     on_read: Callable[[int], object] = lambda position: None
 
     @contextmanager
@@ -86,7 +91,7 @@ def sources_at(path: Path, stack: ExitStack, summary: Summary) -> list[Source]:
     """A file, standard input for "-", or what matters in a folder or a zip archive."""
     if path.is_dir():
         files = [_file(str(file), file) for file in path.rglob("*") if file.is_file()]
-        return _wanted(str(path), files, summary)
+        return _wanted(str(path), _with_archives_opened(files, stack, depth=0), summary)
     return unpacked(one_source(path, stack), stack, summary)
 
 
@@ -96,21 +101,44 @@ def unpacked(source: Source, stack: ExitStack, summary: Summary) -> list[Source]
     with source.opener() as stream:
         magic = stream.read(4)
     if magic == _OLD_EXCEL:
-        raise _workbook(name)
+        raise _other_document(name)
     if magic != _ZIP:
         return [source]
+    members = _members(source, stack)
+    inside = {member.name.removeprefix(f"{name}/") for member in members}
+    if "xl/workbook.xml" in inside:
+        return [replace(source, is_workbook=True)]
+    if inside & {"content.xml", "xl/workbook.bin", "word/document.xml"}:
+        raise _other_document(name)
+    return _wanted(name, _with_archives_opened(members, stack, depth=1), summary)
+
+
+def _members(source: Source, stack: ExitStack) -> list[Source]:
     try:
         archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(source.opener())))
     except zipfile.BadZipFile:
-        raise UnreadableFileError(f"{name} is a damaged zip archive", "Copy or download it again.") from None
-    if {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
-        raise _workbook(name)
-    members = [
-        Source(f"{name}/{member.filename}", member.file_size, partial(_member, name, archive, member))
+        raise UnreadableFileError(f"{source.name} is a damaged zip archive", "Copy or download it again.") from None
+    return [
+        Source(f"{source.name}/{member.filename}", member.file_size, partial(_member, source.name, archive, member))
         for member in archive.infolist()
         if not member.is_dir()
     ]
-    return _wanted(name, members, summary)
+
+
+def _with_archives_opened(files: list[Source], stack: ExitStack, depth: int) -> list[Source]:
+    """With the zips that may hold the records replaced by their files. Beside a chat, others are its attachments."""
+    zips = _named(r"conversations.*\.zip", files)
+    if not zips and not any(_named(pattern, files) for pattern in (_PROGRAMS if depth else _WANTED)):
+        zips = _named(r"[^.].*\.zip", files)
+    if zips and depth == _DEEPEST_ZIP:
+        raise UnreadableFileError(f"{zips[0].name} is nested too deep", "Unpack it, and import the folder.")
+    unpacked = [file for file in files if file not in zips]
+    for inner in zips:
+        if depth:  # Each seek in a compressed member would unpack it from its start.
+            with inner.binary() as stream:
+                inner = _copied(inner.name, stream, stack)
+        unpacked += _with_archives_opened(_members(inner, stack), stack, depth + 1)
+    return unpacked
 
 
 def one_source(path: Path, stack: ExitStack) -> Source:
@@ -118,10 +146,16 @@ def one_source(path: Path, stack: ExitStack) -> Source:
     piped = str(path) == "-"
     if not piped and path.is_file():
         return _file(str(path), path)
+    if piped:
+        return _copied("standard input", sys.stdin.buffer, stack)
+    return _copied(str(path), stack.enter_context(path.open("rb")), stack)
+
+
+def _copied(name: str, stream: IO[bytes], stack: ExitStack) -> Source:
     copy = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="memdb-"))) / "input"
     with copy.open("wb") as output:
-        shutil.copyfileobj(sys.stdin.buffer if piped else stack.enter_context(path.open("rb")), output)
-    return _file("standard input" if piped else str(path), copy)
+        shutil.copyfileobj(stream, output)
+    return _file(name, copy)
 
 
 def _file(name: str, path: Path) -> Source:
@@ -135,13 +169,21 @@ def _member(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[
         raise UnreadableFileError(f"{name} cannot be unpacked: {error}", "Unpack it, and import the folder.") from None
 
 
+def _named(pattern: str, files: list[Source]) -> list[Source]:
+    return [file for file in files if re.fullmatch(pattern, Path(file.name).name, re.I)]
+
+
 def _wanted(name: str, files: list[Source], summary: Summary) -> list[Source]:
     for pattern in _WANTED:
-        if chosen := [file for file in files if re.fullmatch(pattern, Path(file.name).name, re.I)]:
+        if chosen := sorted(_named(pattern, files), key=lambda file: file.name):
             summary.left_out["other files of the folder or archive"] += len(files) - len(chosen)
-            return [replace(file, is_one_of_many=True) for file in sorted(chosen, key=lambda file: file.name)]
-    raise UnreadableFileError(f"{name} holds no JSON, JSON Lines, CSV or TSV file", "Name the file itself.")
+            if pattern == _WANTED[-2] and _named(_WORKBOOK, files):
+                summary.notes.add(f"the workbooks in {name} were not read: name them to import them too")
+            return [replace(file, is_one_of_many=True, is_workbook=pattern == _WORKBOOK) for file in chosen]
+    raise UnreadableFileError(f"{name} holds no JSON, JSON Lines, CSV, TSV or .xlsx file", "Name the file itself.")
 
 
-def _workbook(name: str) -> UnreadableFileError:
-    return UnreadableFileError(f"{name} is an office document, not text", "Save the sheet as CSV, and import that.")
+def _other_document(name: str) -> UnreadableFileError:
+    return UnreadableFileError(
+        f"{name} is an office document other than .xlsx, or has a password", "Save the sheet as CSV or .xlsx."
+    )

@@ -39,7 +39,7 @@ def turn_entries(place: str, turn: Turn, summary: Summary) -> Iterator[Entry]:
     for number, words in enumerate(parts, start=1):
         metadata = names | {"part": number} if len(parts) > 1 else names
         card = message_as_card({"speaker": speaker, "text": words, "at": turn.at, "metadata": metadata}, thread)
-        yield Entry(place, card, [*turn.id, number], wording=words)
+        yield Entry(place, card, [*turn.id, number], revisable="text", is_last_part=number == len(parts))
 
 
 def storable(text: str, summary: Summary) -> str:

@@ -1,6 +1,8 @@
 """Files of other programs, written here from descriptions of their formats."""
 
+import io
 import json
+import zipfile
 
 
 def as_lines(records):
@@ -79,3 +81,16 @@ MCP = [
     {"type": "entity", "name": "Иван", "entityType": "person", "observations": ["Speaks Spanish", ""]},
     {"type": "relation", "from": "Иван", "to": "Acme", "relationType": "works_at"},
 ]
+
+
+def queued(operation, content=None):
+    line = {"type": "queue-operation", "operation": operation, "sessionId": "s1", "timestamp": "2024-06-15T09:00:01Z"}
+    return line | ({"content": content} if content else {})
+
+
+def zipped(files):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(name, data)
+    return content.getvalue()

@@ -35,8 +35,9 @@ def test_a_later_export_of_another_program_adds_only_what_is_new(imported, db):
     for scope, (first, second) in later.items():
         count = imported(first, scope).outcomes["created"]
         summary = imported(second, scope)
-        assert (summary.outcomes["created"], len(list(db.scope(scope).effective()))) == (1, count + 1), scope
-        assert summary.left_out["edits of messages that an earlier import brought in"] == (scope == "telegram")
+        held = count + 1 - (scope == "chatgpt")  # less the reply that was regenerated
+        assert (summary.outcomes["created"], len(list(db.scope(scope).effective()))) == (1, held), scope
+        assert summary.outcomes["superseded"] == (scope == "telegram")
 
     imported([MEM0])
     assert imported([MEM0 | {"memory": "Likes coffee", "updated_at": "2025-01-01"}]).outcomes == {"superseded": 1}

@@ -11,7 +11,18 @@ from memdb.transfer import readers
 from memdb.transfer.records import Settings, Summary, UnreadableFileError
 from memdb.transfer.source import one_source
 from memdb.transfer.turns import LONGEST_PART
-from tests.transfer.samples import CHATGPT, CLAUDE, MCP, MEM0, TELEGRAM, as_lines, claude_line, telegram_message
+from tests.transfer.samples import (
+    CHATGPT,
+    CLAUDE,
+    MCP,
+    MEM0,
+    TELEGRAM,
+    as_lines,
+    claude_line,
+    queued,
+    telegram_message,
+    zipped,
+)
 
 NINE = datetime(2024, 6, 15, 9, tzinfo=UTC)
 
@@ -188,3 +199,88 @@ def test_memory_does_not_grow_with_the_file(saved):
             return tracemalloc.get_traced_memory()[1]
 
     assert peak(600) < 1_000_000  # of a file of 4 MB, all on one line
+
+
+def test_claude_code_keeps_what_was_typed_while_it_was_busy_once(read):
+    def attached(uuid, prompt, **more):
+        attachment = {"type": "queued_command", "prompt": prompt, "commandMode": "prompt"} | more
+        return {"type": "attachment", "uuid": uuid, "sessionId": "s1", "attachment": attachment}
+
+    reply = claude_line("a", "assistant", [])
+    session = [
+        *(
+            queued("enqueue", "mid-turn"),
+            queued("remove"),
+            attached("q1", [{"type": "text", "text": "mid-turn"}]),
+            reply,
+        ),
+        *(queued("enqueue", "one"), queued("enqueue", "two"), queued("dequeue"), queued("dequeue")),
+        *(claude_line("u1", "user", "one\ntwo"), reply),
+        *(queued("enqueue", "unsent"), queued("popAll", "unsent"), queued("enqueue", "/compact")),
+        *(queued("enqueue", "<task-notification>done</task-notification>"), queued("remove"), queued("remove")),
+        attached("q2", "A task ended", commandMode="task-notification"),
+        attached("q3", "From another agent", origin={"kind": "peer"}),
+        *(queued("enqueue", "ok"), queued("remove", "ok"), reply, claude_line("u2", "user", "ok")),
+    ]
+    assert read(as_lines(session)).texts == ["user: mid-turn", "user: one\ntwo", "user: ok", "user: ok"]
+
+
+def test_what_an_editor_adds_is_not_the_users_words(read):
+    blocks = ["<ide_opened_file>a.py</ide_opened_file>", "<ide_selection>x = 1\n</ide_selection>Why?"]
+    lines = [
+        claude_line("u1", "user", [{"type": "text", "text": text} for text in blocks]),
+        claude_line("u2", "user", "<ide_diagnostics>E501</ide_diagnostics>"),
+        claude_line("u3", "user", "What is <ide_selection> for?"),
+    ]
+    assert read(as_lines(lines)).texts == ["user: Why?", "user: What is <ide_selection> for?"]
+
+
+def test_chatgpts_markup_gives_its_words(read):
+    marked = {
+        'See <entity|["city","Lisbon","capital"]>.': "See Lisbon.",
+        'Buy <product|["turn0product1","Kettle"]><products|{"selections":[]}>': "Buy Kettle",
+        "<url|Docs|https://example.org> say<cite|turn0search1|turn0search2>": "Docs (https://example.org) say",
+        '<image_group|{"query":["sea"]}>The <entity|Invincible>【4†source】': "The Invincible",
+        "\ue203Claim\ue204\ue206, cut<cite|turn0": "Claim, cut",
+    }
+    for text, words in marked.items():
+        parts = [text.translate(str.maketrans("<>|", "\ue200\ue201\ue202"))]
+        mapping = {"n": {"message": {"author": {"role": "assistant"}, "content": {"parts": parts}}}}
+        assert read([{"id": "c", "mapping": mapping}]).texts == [f"assistant: {words}"]
+
+
+def test_zips_inside_an_export(read, tmp_path):
+    chats = zipped({"conversations-000.json": json.dumps([CHATGPT]), "upload.zip": b"not a zip"})
+    expected = read([CHATGPT]).cards
+    export = {"Activity/Conversations__a-0001.zip": chats, "Activity/Files.zip": b"", "Financial/pay.csv": "text\n9"}
+    assert read(zipped(export)).cards == expected
+    assert read(zipped({"user.json": "{}", "part-1.zip": chats})).cards == expected
+    with zipfile.ZipFile(tmp_path / "f") as archive:
+        archive.extract("part-1.zip", tmp_path / "folder")
+    assert read(tmp_path / "folder").cards == expected
+    with pytest.raises(UnreadableFileError, match=r"Conversations__b\.zip is a damaged"):
+        read(zipped(export | {"Conversations__b.zip": chats[:-30]}))
+    with pytest.raises(UnreadableFileError, match="nested too deep"):
+        read(zipped({"a.zip": zipped({"b.zip": zipped({"c.zip": chats})})}))
+
+
+def test_telegrams_own_escapes(read):
+    def export(text):
+        chat = TELEGRAM | {"name": "\x02", "messages": [telegram_message(1, "A", text)]}
+        return json.dumps(chat).replace("\\u00", "\\x")
+
+    assert read(export("a\x1bb \\x1b \\\x07")).texts == ["A: a\x1bb \\x1b \\\x07"]
+    for shift in range(4):  # wherever the reading of a long line pauses
+        assert "".join(read(export("a" * shift + "\x01" * 20_000)).texts).count("\x01") == 20_000
+    with pytest.raises(UnreadableFileError, match="not JSON"):
+        read('[{"text": "C:\\x10"}]')
+
+
+def test_mem0s_last_day_and_default_limit(read):
+    def until(day):
+        return read([MEM0 | {"expiration_date": day}], timezone=timezone(timedelta(hours=3))).cards[0]["valid_until"]
+
+    assert until("2024-06-15") == datetime(2024, 6, 16, tzinfo=UTC)
+    assert (until("2024-01-01"), until("2024-06-15T10:00Z")) == (NINE, NINE + timedelta(hours=1))
+    assert until("9999-12-31") is None
+    assert ["top_k" in read({"results": [MEM0] * count}).notes for count in (19, 20)] == [False, True]

@@ -115,7 +115,10 @@ def test_a_value_is_a_number_only_where_that_is_certain(read):
         return [card["value"] for card in read(column("value", *cells)).cards]
 
     assert values("1.5", "1,234", "007", "NaN", "TRUE", "[1]", "tea") == [1.5, "1,234", "007", "NaN", True, [1], "tea"]
-    assert values("1,234", "0,5", "1.234") == [1.234, 0.5, "1.234"]
+    assert values("1,234", "0,5", "1.234", "3,10") == [1.234, 0.5, "1.234", "3,10"]
+    assert values("0", "-7", "1.0", "0.00001", "1" * 30) == [0, -7, 1.0, 1e-5, int("1" * 30)]
+    typed = ["3.10", "1E5", "1e-05", "12e34", "-0", "-0.0", "0.12345678901234567890", "null", "[3.9, 3.10]", "1e999"]
+    assert values(*typed, '"""quoted"""') == [*typed, '"quoted"']
 
 
 def test_columns_can_be_named(read):

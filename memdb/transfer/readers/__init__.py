@@ -13,8 +13,9 @@ from memdb.transfer.readers import (
     mem0,
     table,
     telegram,
+    workbook,
 )
-from memdb.transfer.records import Bad, Entry, Exported, Settings, Summary, UnreadableFileError
+from memdb.transfer.records import Bad, Entry, Exported, Settings, Summary, UnreadableFileError, Withdrawn
 from memdb.transfer.sample import Sample
 from memdb.transfer.source import Source
 
@@ -22,11 +23,14 @@ from memdb.transfer.source import Source
 class Reader(Protocol):
     def recognises(self, sample: Sample) -> bool: ...
 
-    def read(self, source: Source, settings: Settings, summary: Summary) -> Iterator[Entry | Exported | Bad]: ...
+    def read(
+        self, source: Source, settings: Settings, summary: Summary
+    ) -> Iterator[Entry | Withdrawn | Exported | Bad]: ...
 
 
 # The first that recognises a file reads it, so the general ones come last.
 READERS: dict[str, Reader] = {
+    "xlsx": workbook,
     "memdb": export,
     "claude-code": claude_code,
     "mcp-memory": mcp_memory,
@@ -37,15 +41,18 @@ READERS: dict[str, Reader] = {
     "jsonl": json_lines,
     "csv": table,
 }
-_OWN_RECORDS = ("json", "jsonl", "csv")
+_OWN_RECORDS = ("xlsx", "json", "jsonl", "csv")
 
 
-def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry | Exported | Bad]:
+def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry | Withdrawn | Exported | Bad]:
     source.encoding = settings.encoding
     sample = Sample(source)
-    if not sample.text and not source.is_one_of_many:
+    if sample.is_workbook and settings.format not in (None, "xlsx"):
+        raise UnreadableFileError(f"{source.name} is a workbook, not {settings.format}", "Leave out --format.")
+    is_empty = not sample.text and not sample.is_workbook
+    if is_empty and not source.is_one_of_many:
         raise UnreadableFileError(f"{source.name} is empty", "If a program wrote it, see whether that failed.")
-    if not sample.text:
+    if is_empty:
         summary.left_out["empty files"] += 1
         return
     # Naming a column says that the records are the user's own.

@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from memdb.errors import InvalidInputError
 from memdb.transfer.dates import DateColumn
 from memdb.transfer.json_text import json_lines
-from memdb.transfer.records import Bad, Entry, Record, Settings, Summary, entries, part
+from memdb.transfer.readers.claude_queue import Queue, Queued
+from memdb.transfer.records import Bad, Entry, Record, Settings, Summary, Withdrawn, entries, part
 from memdb.transfer.sample import Sample
 from memdb.transfer.source import Source
 from memdb.transfer.turns import TOOLS, Turn, turn_entries
@@ -18,7 +20,7 @@ _INJECTED = re.compile(
     r"\s*(<(command-(name|message|args)|local-command-\w+|bash-std(out|err)|task-notification)>"
     r"|\[Request interrupted by user|This session is being continued from a previous conversation)"
 )
-_REMINDER = re.compile(r"<system-reminder>.*?(</system-reminder>|\Z)", re.S)
+_REMINDER = re.compile(r"<system-reminder>.*?(</system-reminder>|\Z)|<(ide_\w+)>.*?</\2>", re.S)
 
 
 def recognises(sample: Sample) -> bool:
@@ -28,12 +30,19 @@ def recognises(sample: Sample) -> bool:
     )
 
 
-def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry | Bad]:
-    times = DateColumn("timestamp", settings, summary)
+def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry | Withdrawn | Bad]:
+    times, queue = DateColumn("timestamp", settings, summary), Queue()
 
     def convert(record: Record) -> Iterator[Entry]:
-        line = record.fields
-        if (role := part(line, "type", str, required=True)) not in ("user", "assistant"):
+        line = _as_message(record.fields)
+        role = part(line, "type", str, required=True)
+        if role == "queue-operation":
+            queue.apply(record, _typed(line.get("content")))
+        elif role == "user" and not line.get("isSidechain"):
+            queue.saw_message(_typed(part(line, "message", dict).get("content")))
+        elif role == "assistant" and not line.get("isSidechain"):
+            queue.saw_reply()
+        if role not in ("user", "assistant"):
             summary.left_out["lines that are not messages"] += 1
         elif line.get("isMeta") or line.get("isCompactSummary"):
             summary.left_out["commands, reminders and summaries that the program wrote"] += 1
@@ -51,7 +60,42 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
                 turn = Turn(("claude-code", uuid, which), thread, speaker, text, at, metadata)
                 yield from turn_entries(record.place, turn, summary)
 
-    return entries(json_lines(source), convert)
+    def convert_queued(item: Queued, record: Record) -> Iterator[Entry]:
+        line = record.fields
+        thread = f"claude-code/{part(line, 'sessionId', str, required=True)}"
+        at = times.read(line["timestamp"]) if line.get("timestamp") else None
+        turn = Turn(item.turn_id, thread, "user", item.text, at, {"source": "claude-code"})
+        summary.left_out["lines that are not messages"] -= 1
+        return turn_entries(record.place, turn, summary)
+
+    yield from entries(json_lines(source), convert)
+    for item in queue.speech(only_here=True):
+        yield from entries([item.record], partial(convert_queued, item))
+    # An import of the session while they were still waiting has brought these in.
+    if sent_since := [item.turn_id for item in queue.speech(only_here=False)]:
+        yield Withdrawn(None, sent_since)
+
+
+def _as_message(line: dict[str, Any]) -> dict[str, Any]:
+    """What is typed in the middle of a turn is logged as an attachment. So are notices from tasks and other agents."""
+    if line.get("type") != "attachment" or (queued := part(line, "attachment", dict)).get("type") != "queued_command":
+        return line
+    is_typed = queued.get("commandMode") in (None, "prompt") and part(queued, "origin", dict).get("kind") in (
+        None,
+        "human",
+    )
+    return line | {
+        "type": "user",
+        "message": {"content": queued.get("prompt")},
+        "isMeta": line.get("isMeta") or queued.get("isMeta") or not is_typed,
+    }
+
+
+def _typed(content: object) -> str:
+    """The words that a person typed, with none that the editor added."""
+    blocks = content if isinstance(content, list) else [content]
+    texts = (block.get("text") if isinstance(block, dict) else block for block in blocks)
+    return _REMINDER.sub("", "\n".join(text for text in texts if isinstance(text, str))).strip()
 
 
 def _said(message: dict[str, Any], role: str, settings: Settings, summary: Summary) -> list[tuple[object, str, str]]:

@@ -1,6 +1,8 @@
 """What mem0's `get_all` returns, saved as JSON: the whole answer, a list of its items, or one to a line."""
 
+import re
 from collections.abc import Iterator
+from datetime import UTC, date, datetime, time, timedelta
 
 from memdb.transfer.dates import DateColumn
 from memdb.transfer.json_text import json_values
@@ -10,6 +12,7 @@ from memdb.transfer.source import Source
 from memdb.transfer.turns import storable
 
 _KEPT = ("user_id", "agent_id", "app_id", "run_id", "actor_id", "role", "attributed_to", "created_at")
+_DEFAULT_COUNT = 20
 
 
 def recognises(sample: Sample) -> bool:
@@ -30,13 +33,17 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
     first_user = None
 
     def records() -> Iterator[Record | Bad]:
+        count = 0
         for place, path, value in json_values(source, wanted.__contains__):
             if "relations" in path:
                 summary.left_out["relations of mem0's graph"] += 1
             elif "next" not in path:
+                count += 1
                 yield as_record(place, value)
             elif value:
                 summary.notes.add(f"{source.name} is one page of mem0's answer, and names a next one")
+        if count == _DEFAULT_COUNT:
+            summary.notes.add(f"{source.name} has {count} memories, which is get_all's default limit: raise its top_k")
 
     def convert(record: Record) -> Iterator[Entry]:
         nonlocal first_user
@@ -50,14 +57,24 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
             summary.notes.add("the memories of several users went into one scope: metadata.user_id tells them apart")
         since, until = item.get("updated_at") or item.get("created_at"), item.get("expiration_date")
         kept = {name: item[name] for name in _KEPT if item.get(name) is not None}
+        start, end = times.read(since) if since else None, _expiry(until, times) if until else None
         card = {
             "text": text,
             "key": key,
-            "valid_from": times.read(since) if since else None,
-            "valid_until": times.read(until) if until else None,
+            "valid_from": start,
+            "valid_until": max(start, end) if start and end else end,  # An expired memory can still be updated.
             "tags": part(item, "categories", list),
             "metadata": {"source": "mem0"} | part(item, "metadata", dict) | kept,
         }
-        yield Entry(record.place, card, [key, text, card["valid_from"]])
+        yield Entry(record.place, card, [key, text, start], revisable="valid_until")
 
     return entries(records(), convert)
+
+
+def _expiry(until: object, times: DateColumn) -> datetime | None:
+    """mem0 shows a memory all through its last day, in UTC."""
+    moment = times.read(until)
+    if not re.fullmatch(r"\d{4}-\d\d-\d\d", day := str(until).strip()):
+        return moment
+    last = date.fromisoformat(day)
+    return None if last == date.max else datetime.combine(last + timedelta(days=1), time.min, UTC)

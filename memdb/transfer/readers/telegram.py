@@ -15,6 +15,7 @@ from memdb.transfer.turns import Turn, turn_entries
 _CHAT = r"((left_)?chats\.list\.\*\.)?"
 _ABOUT_CHAT = re.compile(_CHAT + "(id|name|type)")
 _ABOUT_OR_MESSAGE = re.compile(_CHAT + r"(id|name|type|messages\.\*)")
+_NEVER = re.compile("0$|19(69|70)-")
 _MEDIA = {"photo", "file", "media_type", "poll", "location_information", "contact_information"}
 
 
@@ -34,7 +35,7 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
     def records() -> Iterator[Record | Bad]:
         nonlocal chat
         chats, surveyed = defaultdict[JsonPath, dict[str, Any]](dict), False
-        for place, path, value in json_values(source, lambda path: bool(_ABOUT_OR_MESSAGE.fullmatch(path))):
+        for place, path, value in _values(source, _ABOUT_OR_MESSAGE):
             if isinstance(path[-1], str):
                 chats[path[:-1]][path[-1]] = value
                 continue
@@ -42,7 +43,7 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
             # Telegram describes a chat before its messages, but a tool may have sorted the keys.
             if not surveyed and not {"id", "type"} <= chat.keys():
                 surveyed = True
-                for _, about, detail in json_values(source, lambda path: bool(_ABOUT_CHAT.fullmatch(path))):
+                for _, about, detail in _values(source, _ABOUT_CHAT):
                     chats[about[:-1]][str(about[-1])] = detail
             yield as_record(place, value)
 
@@ -63,18 +64,25 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
             summary.notes.add(f"times without a zone were read as {settings.timezone}; --timezone overrules that")
         at = times.read(message.get("date_unixtime") or part(message, "date", str, required=True))
         name = chat.get("id") or chat.get("name") or chat.get("type")
+        edited = message.get("edited_unixtime") or message.get("edited")
         metadata = {
             "source": "telegram",
             "title": chat.get("name"),
             "message_id": message.get("id"),
             "reply_to": message.get("reply_to_message_id"),
             "forwarded_from": message.get("forwarded_from"),
+            # Old exports date the edit of an unedited message to 1970.
+            "edited_at": times.read(edited).isoformat() if edited and not _NEVER.match(str(edited)) else None,
         }
         speaker = str(message.get("from") or message.get("from_id") or chat.get("name") or "")
         known_by = ("telegram", str(name), str(message.get("id") or (at, speaker, text)))
         yield from turn_entries(record.place, Turn(known_by, f"telegram/{name}", speaker, text, at, metadata), summary)
 
     return entries(records(), convert)
+
+
+def _values(source: Source, paths: re.Pattern[str]) -> Iterator[tuple[str, JsonPath, Any]]:
+    return json_values(source, lambda path: bool(paths.fullmatch(path)), hex_escapes=True)
 
 
 def _text(content: object) -> str:
