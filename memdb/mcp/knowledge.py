@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
+from datetime import datetime
 from pathlib import Path
 from typing import Any, ClassVar, Literal
 
@@ -9,6 +10,7 @@ from pydantic import Field
 
 from memdb import AllowList, AsyncScope, Indexed, InvalidInputError, NotFoundError
 from memdb.documents import web
+from memdb.mcp import days
 from memdb.mcp.tool import NOTE_TOKENS, Budget, Tool, element, fitted
 from memdb.results.context import estimated_tokens
 from memdb.results.display import moment, shortened
@@ -42,6 +44,7 @@ class Knowledge(Tool):
     max_tokens: Budget = 3000
 
     hints: ClassVar[dict[str, Any]] = {"destructive_hint": True, "open_world_hint": True}
+    own_names: ClassVar[dict[str, str]] = {"pattern": "query", "prefix": "source"}
 
     async def run(self, mem: AsyncScope, allowed: AllowList) -> str:
         needed, optional = ARGUMENTS[self.action]
@@ -63,6 +66,9 @@ class Knowledge(Tool):
                 raise
             return await act(mem, located)
 
+    async def _moment(self, mem: AsyncScope) -> datetime | None:
+        return await days.moment_to_read(mem, self.as_of)
+
     async def _index(self, mem: AsyncScope, allowed: AllowList) -> str:
         results = await mem.documents.index(_located(self.source or "", allowed), allowed=allowed)
         if not results:
@@ -77,7 +83,7 @@ class Knowledge(Tool):
             return summary
 
     async def _search(self, mem: AsyncScope, source: str | None) -> str:
-        hits = await mem.documents.search(self.query or "", source=source, as_of=self.as_of, k=PASSAGES)
+        hits = await mem.documents.search(self.query or "", source=source, as_of=await self._moment(mem), k=PASSAGES)
         if not hits:
             return "No passage matches. Try other words, or list the documents."
         passages = [
@@ -89,7 +95,7 @@ class Knowledge(Tool):
         return doubt + fitted("passages", passages, self.max_tokens - estimated_tokens(doubt), "raise max_tokens")
 
     async def _read(self, mem: AsyncScope, source: str | None) -> str:
-        document = await mem.documents.read(source or "", as_of=self.as_of)
+        document = await mem.documents.read(source or "", as_of=await self._moment(mem))
         text, lines = document.text, document.text.removesuffix("\n").split("\n")
         start = sum(len(line) + 1 for line in lines[: self.line - 1]) + self.offset
         if start >= len(text):
@@ -116,14 +122,16 @@ class Knowledge(Tool):
     async def _match(self, mem: AsyncScope, source: str | None) -> str:
         # Always more than fit, so that the model is told when there are others.
         most = self.max_tokens // 10
-        lines = await mem.documents.match(self.query or "", source=source, as_of=self.as_of, max_matches=most)
+        lines = await mem.documents.match(
+            self.query or "", source=source, as_of=await self._moment(mem), max_matches=most
+        )
         if not lines:
             return "No line matches."
         matches = [element("match", shortened(line.text, 500), source=line.source, line=line.line) for line in lines]
         return fitted("matches", matches, self.max_tokens, "narrow the pattern, or give a source")
 
     async def _list(self, mem: AsyncScope) -> str:
-        if not (documents := await mem.documents.list(self.source, as_of=self.as_of)):
+        if not (documents := await mem.documents.list(self.source, as_of=await self._moment(mem))):
             return "No document's source starts with that." if self.source else "There are no documents."
         listed = [element("document", source=d.source, date=moment(d.valid_from)[:16]) for d in documents]
         return fitted("documents", listed, self.max_tokens, "give a prefix as source")

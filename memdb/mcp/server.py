@@ -2,12 +2,13 @@
 
 import asyncio
 import html
+import re
 import traceback
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-from mcp import types
+from mcp import MCPError, types
 from mcp.server import Server
 from pydantic import ValidationError
 
@@ -26,6 +27,13 @@ INSTRUCTIONS = (
     "Long-term memory. Call remember before relying on what you assume about the user or the project, "
     "and memorize what will matter in a later session."
 )
+HINTS = {
+    "Remember that fact first, or link to a card's id.": "Memorize that fact first, or give its id.",
+    "Remember it again, or name the cards.": "Memorize it again, or give ids.",
+    "Retract that insight first.": "Forget that insight first.",
+    "Link the cards to it with the type achieves.": "Memorize its steps with achieves, or give ids.",
+    "Take the id from a search or the history of this scope.": "Take the id from remember.",
+}
 
 
 def build(connection: ScopeConnection, allowed: AllowList) -> Server[None]:
@@ -50,6 +58,8 @@ def with_tools(scope_for: Callable[[Any], Awaitable[AsyncScope]], allowed: Allow
         return types.ListToolsResult(tools=[_described(name, tool) for name, tool in TOOLS.items()])
 
     async def call_tool(context: Any, call: types.CallToolRequestParams) -> types.CallToolResult:
+        if call.name not in TOOLS:
+            raise MCPError(types.INVALID_PARAMS, f"Unknown tool: {shortened(call.name)!r}. Use {', '.join(TOOLS)}.")
         try:
             tool = _parsed(call.name, call.arguments or {})
             return _result(await tool.run(await scope_for(context.request), allowed))
@@ -57,7 +67,7 @@ def with_tools(scope_for: Callable[[Any], Awaitable[AsyncScope]], allowed: Allow
             log.warning("%s: %s", call.name, error.message)
             return _failure("the memory's database cannot be reached", "Try again shortly. If it lasts, tell the user.")
         except MemdbError as error:
-            return _failure(error.message, error.hint)
+            return _failure(*_in_own_words(TOOLS[call.name], error))
         except Exception as error:
             frames = "".join(traceback.format_tb(error.__traceback__))  # without the message, which may quote a card
             log.error("%s failed with %s\n%s", call.name, kind_of(error), frames)
@@ -74,8 +84,6 @@ def with_tools(scope_for: Callable[[Any], Awaitable[AsyncScope]], allowed: Allow
 
 
 def _parsed(name: str, arguments: dict[str, Any]) -> Tool:
-    if name not in TOOLS:
-        raise InvalidInputError(f"there is no tool {name!r}", f"Use {', '.join(TOOLS)}.")
     try:
         return TOOLS[name].model_validate(arguments)
     except ValidationError as error:
@@ -87,6 +95,12 @@ def _parsed(name: str, arguments: dict[str, Any]) -> Tool:
         raise InvalidInputError(
             "; ".join(problems), f"Nothing was done. {name} takes {', '.join(TOOLS[name].model_fields)}."
         ) from None
+
+
+def _in_own_words(tool: type[Tool], error: MemdbError) -> tuple[str, str | None]:
+    """The library's errors name its own arguments and verbs, which the model cannot use."""
+    message = re.sub(r"^\w+", lambda name: tool.own_names.get(name[0], name[0]), error.message)
+    return message, HINTS.get(error.hint or "", error.hint)
 
 
 def _described(name: str, tool: type[Tool]) -> types.Tool:

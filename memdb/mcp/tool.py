@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from memdb import AllowList, AsyncScope, Card, InvalidInputError
+from memdb import AllowList, AsyncScope, Card, Hit, InvalidInputError
 from memdb._references import ambiguity, id_in, marked_key
 from memdb.results.context import estimated_tokens
 from memdb.results.display import moment, shortened
@@ -32,18 +32,31 @@ class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     hints: ClassVar[dict[str, Any]] = {}
+    # The library's names for arguments, with which its errors begin, and this tool's names for them.
+    own_names: ClassVar[dict[str, str]] = {}
 
     async def run(self, mem: AsyncScope, allowed: AllowList) -> str:
         raise NotImplementedError
 
     @model_validator(mode="before")
     @classmethod
-    def _null_is_the_default(cls, given: dict[str, Any]) -> dict[str, Any]:
-        return {name: value for name, value in given.items() if value is not None or name not in cls.model_fields}
+    def _empty_is_the_default(cls, given: dict[str, Any]) -> dict[str, Any]:
+        """Models fill in what they mean to leave out."""
+        kept = dict(given)
+        for name, field in cls.model_fields.items():
+            if isinstance(kept.get(name), list):
+                kept[name] = [item for item in kept[name] if not _is_empty(item)]
+            if _is_empty(kept.get(name)) and not field.is_required():
+                kept.pop(name, None)
+        return kept
 
     def _require_one_of(self, *names: str) -> None:
         if len(self.model_fields_set & set(names)) != 1:
             raise InvalidInputError(f"give exactly one of {', '.join(names)}")
+
+
+def _is_empty(value: object) -> bool:
+    return value in (None, []) or (isinstance(value, str) and not value.strip())
 
 
 async def id_or_key(mem: AsyncScope, reference: int | str, notes: list[str]) -> int | str:
@@ -68,13 +81,14 @@ def element(tag: str, text: str = "", **attributes: object) -> str:
     return f"<{tag}{shown}>{html.escape(text, quote=False)}</{tag}>" if text else f"<{tag}{shown}/>"
 
 
+def memory(card: Card, text: str) -> str:
+    newer = card.outdated_by if isinstance(card, Hit) else None
+    return element("memory", text, id=card.id, date=moment(card.valid_from)[:16], key=card.key, outdated_by=newer)
+
+
 def memories(cards: Iterable[Card]) -> str:
     """Enough of each card to know it by."""
-    lines = (
-        element("memory", shortened(card.text, 300), id=card.id, date=moment(card.valid_from)[:16], key=card.key)
-        for card in cards
-    )
-    return "\n".join(["<memories>", *lines, "</memories>"])
+    return "\n".join(["<memories>", *(memory(card, shortened(card.text, 300)) for card in cards), "</memories>"])
 
 
 def fitted(tag: str, elements: Sequence[str], max_tokens: int, cure: str) -> str:

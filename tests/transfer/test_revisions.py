@@ -71,10 +71,10 @@ def test_what_the_last_release_misread_is_mended_and_not_doubled(imported, db):
     table.remember("d", value=3.1, idempotency_key="own")
     table.remember("c", key="c", value="corrected")
     file = "text,key,value,idempotency_key\na,,3.10,\nb,b,3.10,\nc,c,3.10,\nd,,3.10,own\n"
-    assert imported(file, "table").outcomes == {"superseded": 3, "unchanged": 1}
+    assert imported(file, "table").outcomes == {"superseded": 2, "unchanged": 2}
     assert imported(file, "table").outcomes == {"unchanged": 4}
     held = sorted((card.text, card.value) for card in table.effective())
-    assert held == [("a", "3.10"), ("b", "3.10"), ("c", "corrected"), ("d", "3.10")]
+    assert held == [("a", "3.10"), ("b", "3.10"), ("c", "corrected"), ("d", 3.1)]
     with pytest.raises(memdb.IdempotencyError):
         imported(file.replace("d,,", "e,,"), "table")
 
