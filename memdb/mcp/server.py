@@ -87,9 +87,13 @@ def _parsed(name: str, arguments: dict[str, Any]) -> Tool:
     try:
         return TOOLS[name].model_validate(arguments)
     except ValidationError as error:
-        problems = (
+        problems = dict.fromkeys(
             f"{'.'.join(map(str, problem['loc'][:1]))}: "
-            + ("there is no such argument" if problem["type"] == "extra_forbidden" else problem["msg"])
+            + (
+                "there is no such argument"
+                if problem["type"] == "extra_forbidden"
+                else problem["msg"].removeprefix("Value error, ")
+            )
             for problem in error.errors()
         )
         raise InvalidInputError(

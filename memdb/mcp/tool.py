@@ -15,14 +15,16 @@ from memdb.results.display import moment, shortened
 NOTE_TOKENS = 40
 
 
-def _not_a_flag(value: object) -> object:
+def _possible_id(value: object) -> object:
     if isinstance(value, bool):
         raise ValueError("true and false are not ids")
+    if isinstance(value, int | float) and abs(value) >= 2**63:
+        raise ValueError("it is out of range")
     return value
 
 
-Id = Annotated[int, BeforeValidator(_not_a_flag)]
-IdOrKey = Annotated[int | str, BeforeValidator(_not_a_flag)]
+Id = Annotated[int, BeforeValidator(_possible_id)]
+IdOrKey = Annotated[int | str, BeforeValidator(_possible_id)]
 Budget = Annotated[int, Field(ge=100, le=20000)]
 
 

@@ -5,8 +5,9 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+import memdb
 from memdb.cli.app import build
-from tests.support import texts
+from tests.support import endpoint, texts
 
 FACT = '{"text": "Иван работает инженером", "key": "ivan/job", "valid_from": "2019-03-01", "source": "hr"}\n'
 
@@ -70,3 +71,31 @@ def test_exports(run, db, plain, tmp_path):
     assert (tmp_path / "then.csv").read_text(encoding="utf-8").splitlines()[1].startswith('"old","k"')
     assert sorted(file.name for file in tmp_path.iterdir()) == ["all.jsonl", "then.csv"]
     assert "is empty" in run("export -s acm").stderr
+
+
+def test_import_learns_from_its_conversations_and_resumes(run, plain, monkeypatch, tmp_path):
+    read, failing = [], {"city=Faro"}
+
+    def answer(body):
+        prompt = str(body["messages"])
+        [turn] = [card for card in plain.effective() if card.kind == "message" and card.text[6:] in prompt]
+        if turn.text[6:] in failing:
+            return 400, {"error": "out of credit"}
+        read.append(turn.thread)
+        fact = {"source": float(turn.id), "quote": turn.text[6:], "key": turn.thread, "text": turn.thread}
+        return 200, {"choices": [{"message": {"content": json.dumps({"facts": [fact]})}}]}
+
+    plain.add_messages("other", [("user", "pet=cat")])
+    turns = [{"speaker": "user", "text": f"city={city}", "thread": t} for t, city in [("a", "Porto"), ("b", "Faro")]]
+    (tmp_path / "chat.json").write_text(json.dumps(turns))
+    command = "import chat.json -s acme --learn --json"
+    assert "dry run" in run(f"{command} --dry-run", status=2).output
+    with endpoint(answer) as (address, _):
+        monkeypatch.setenv("MEMDB_EXTRACTOR", f"{address}#mock")
+        with pytest.raises(memdb.ModelError):
+            run(command)
+        assert texts(plain.profile()) == ["a"]
+        failing.clear()
+        summary = json.loads(run(command).stdout)
+    assert (summary["unchanged"], summary["learned"], summary["dropped"]) == (2, 1, 0)
+    assert read == texts(plain.profile()) == ["a", "b"]

@@ -47,8 +47,9 @@ def _as_json(fact: object) -> dict[str, Any]:
     # Models send empty strings for what they mean to leave out, and numbers as text.
     given = {name: value for name, value in fact.items() if value is not None and value != ""}
     source = given.get("source")
+    is_whole = (isinstance(source, str) and source.isdecimal()) or (isinstance(source, float) and source.is_integer())
     plain: dict[str, Any] = {
-        "source": as_id("source", int(source) if isinstance(source, str) and source.isdecimal() else source),
+        "source": as_id("source", int(given["source"]) if is_whole else source),
         "ends": as_flag("ends", given.get("ends", False)),
         "quote": as_text("quote", given.get("quote", "")),
         "key": as_text("key", given.get("key", "")),
