@@ -131,6 +131,8 @@ def test_telegram(read):
     assert {(card["thread"], card["valid_from"]) for card in result.cards} == {("telegram/42", NINE)}
     assert result.cards[1]["metadata"]["reply_to"] == 2
     assert result.left_out == {"service messages": 2, "images and other attachments": 1}
+    odd = read(TELEGRAM | {"messages": [telegram_message(1, "A", "hi", type="Message")]})
+    assert odd.left_out == {"messages of the unknown type 'Message'": 1}
     assert read(dict(reversed(TELEGRAM.items()))).cards == result.cards
 
     codes = {"type": "verification_codes", "id": 1, "messages": [telegram_message(1, "Telegram", "Code: 12345")]}

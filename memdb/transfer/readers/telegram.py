@@ -52,8 +52,9 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
         if chat.get("type") == "verification_codes" or chat.get("id") == 777000:
             summary.left_out["login codes and notices from Telegram"] += 1
             return
-        if part(message, "type", str, required=True) != "message":
-            summary.left_out["service messages"] += 1
+        if (kind := part(message, "type", str, required=True)) != "message":
+            is_known = kind in ("service", "unsupported")
+            summary.left_out["service messages" if is_known else f"messages of the unknown type {kind[:40]!r}"] += 1
             return
         text = _text(message.get("text_entities") or message.get("text") or message.get("rich_message"))
         if _MEDIA & message.keys():
