@@ -148,7 +148,7 @@ def _messages(file: str | None) -> Any:
         messages = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise memdb.InvalidInputError(
-            f"the file is not JSON: {error}", "For other formats, run `memdb import`, and then `memdb learn`."
+            f"the file is not JSON: {error}", "For other formats, run `memdb import --learn`."
         ) from None
     return messages.get("messages", messages) if isinstance(messages, dict) else messages or []
 

@@ -32,7 +32,8 @@ def note(message: str) -> None:
 
 
 def to_json(data: Any) -> str:
-    return escaped_json(json.dumps(data, ensure_ascii=False, default=json_form))
+    # Any other encoding would write what it lacks as \xfc, which is not JSON.
+    return escaped_json(json.dumps(data, ensure_ascii=console.encoding != "utf-8", default=json_form))
 
 
 def escaped_json(encoded: str) -> str:

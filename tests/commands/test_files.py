@@ -99,3 +99,8 @@ def test_import_learns_from_its_conversations_and_resumes(run, plain, monkeypatc
         summary = json.loads(run(command).stdout)
     assert (summary["unchanged"], summary["learned"], summary["dropped"]) == (2, 1, 0)
     assert read == texts(plain.profile()) == ["a", "b"]
+
+
+def test_json_is_valid_where_the_output_is_not_utf8(cli):
+    done = cli("import", "-", "--json", stdin='{"text": "a", "größe 📏": 1}', PYTHONIOENCODING="ascii")
+    assert json.loads(done.stdout)["moved_to_metadata"] == ["größe 📏"]

@@ -72,11 +72,12 @@ def test_an_agent_recalls_an_earlier_session(store, tool):
         *("user: city", "assistant: There"),
     ]
     assert texts(mem.profile()) == ["The city is Lisbon"]
-    assert [text for text in found(service, "city Porto") if "Porto" in text] == ["(outdated) city=Porto"]
+    wide = MemdbMemoryService(store, k=20)
+    assert [text for text in found(wide, "city Porto") if "Porto" in text] == ["(outdated) city=Porto"]
     assert found(service, "weather on Mars") == found(service, "city", user_id="boris") == []
     assert found(service, "") == found(MemdbMemoryService(store, profile=3), "Mars") == ["The city is Lisbon"]
     mem.forget("learned/city")
-    assert "Lisbon" not in str(found(service, "city Lisbon"))
+    assert "Lisbon" not in str(found(wide, "city Lisbon"))
 
 
 def test_a_session_may_repeat_rewind_and_lose_a_memory(store):

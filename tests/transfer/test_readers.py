@@ -282,7 +282,7 @@ def test_mem0s_last_day_and_default_limit(read):
     def until(day):
         return read([MEM0 | {"expiration_date": day}], timezone=timezone(timedelta(hours=3))).cards[0]["valid_until"]
 
-    assert until("2024-06-15") == datetime(2024, 6, 16, tzinfo=UTC)
+    assert until("2024-06-15") == until("15 June 2024") == until("15.06.2024") == datetime(2024, 6, 16, tzinfo=UTC)
     assert (until("2024-01-01"), until("2024-06-15T10:00Z")) == (NINE, NINE + timedelta(hours=1))
     assert until("9999-12-31") is None
     assert ["top_k" in read({"results": [MEM0] * count}).notes for count in (19, 20)] == [False, True]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 
 from memdb.transfer.dates import DateColumn
 from memdb.transfer.json_text import json_values
@@ -13,6 +13,7 @@ from memdb.transfer.turns import storable
 
 _KEPT = ("user_id", "agent_id", "app_id", "run_id", "actor_id", "role", "attributed_to", "created_at")
 _DEFAULT_COUNT = 20
+_HAS_A_TIME = re.compile(r"\d:\d|\d{9}|\d ?[ap]\.?m", re.I)
 
 
 def recognises(sample: Sample) -> bool:
@@ -57,7 +58,7 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
             summary.notes.add("the memories of several users went into one scope: metadata.user_id tells them apart")
         since, until = item.get("updated_at") or item.get("created_at"), item.get("expiration_date")
         kept = {name: item[name] for name in _KEPT if item.get(name) is not None}
-        start, end = times.read(since) if since else None, _expiry(until, times) if until else None
+        start, end = times.read(since) if since else None, _expiry(until, times, settings.timezone) if until else None
         card = {
             "text": text,
             "key": key,
@@ -71,10 +72,10 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
     return entries(records(), convert)
 
 
-def _expiry(until: object, times: DateColumn) -> datetime | None:
+def _expiry(until: object, times: DateColumn, zone: tzinfo) -> datetime | None:
     """mem0 shows a memory all through its last day, in UTC."""
     moment = times.read(until)
-    if not re.fullmatch(r"\d{4}-\d\d-\d\d", day := str(until).strip()):
+    if _HAS_A_TIME.search(str(until)):
         return moment
-    last = date.fromisoformat(day)
+    last = moment.astimezone(zone).date()
     return None if last == date.max else datetime.combine(last + timedelta(days=1), time.min, UTC)
