@@ -35,6 +35,8 @@ begin
         end if;
         if _ahead is not null then
             _places[_ahead] := least(_places[_ahead], _turn.place - 0.5);
+        end if;
+        if _ids[_turn.place] = any (hits[_ahead].sources) then
             _places[_turn.place] := _turn.place + 6.25;  -- It adds little now, and makes room for other answers.
         end if;
     end loop;

@@ -13,6 +13,7 @@ declare
     _found record;
     _matches memdb._match[];
     _is_fused constant boolean := query is not null and cardinality(asked.channels) > 1;
+    _has_learned constant boolean := _is_fused and memdb._has_learned(visibility);
     _is_weighed boolean;
     _wanted integer;
     _settings jsonb := memdb._default_settings();
@@ -87,7 +88,7 @@ begin
         hits := memdb._reordered_by_strength(hits, _decays, coalesce(asked.prefer_valence, 0));
     end if;
 
-    if _is_fused and _version is distinct from 'previous' and memdb._has_learned(visibility) then
+    if _version is distinct from 'previous' and _has_learned then
         hits := memdb._with_facts_first(visibility, hits);
     end if;
     -- After strength, so that being looked up often never lifts a hit over its newer rival.
