@@ -48,6 +48,7 @@ def with_other_topics(data: Path, chats: list[Corpus]) -> list[Corpus]:
             chat.cards,
             [question for question in chat.questions if question.answerable and question.category != "request"]
             + [replace(question, ids=[], now=changes.TALK_ASKED) for question in chance.sample(others, 40)],
+            chat.extractor,
         )
         for chat in chats
     ]

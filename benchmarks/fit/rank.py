@@ -3,6 +3,7 @@
 from statistics import fmean
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -14,18 +15,15 @@ SHRINKAGE = 1e-5  # toward zero, and twice that of the weights in a chat toward 
 
 
 class _Pairs:
-    """Every answer of a set beside every wrong card for the same question.
-
-    At k = 10 each right card is an answer. Below that any will do, so a question's right cards are one answer together.
-    """
+    """Every answer of a set beside every wrong card for the same question."""
 
     def __init__(self, chosen: FittingSet, questions: list[Cards]) -> None:
         questions = [cards for cards in questions if cards.is_right.any() and not cards.is_right.all()]
         starts = np.cumsum([0, *(len(cards.base) for cards in questions)])
         answers = [
-            (start + right, start + np.flatnonzero(~cards.is_right), len(right) / cards.is_right.sum())
+            (start + right, start + np.flatnonzero(~cards.is_right), 1 / len(_answers(chosen, cards)))
             for start, cards in zip(starts, questions, strict=False)
-            for right in np.split(np.flatnonzero(cards.is_right), cards.is_right.sum() if chosen.k == 10 else 1)
+            for right in _answers(chosen, cards)
         ]
         self.signals = np.concatenate([_with_chat(cards) for cards in questions]).astype(np.float32)
         self.base = np.concatenate([cards.base for cards in questions])
@@ -47,6 +45,13 @@ class _Pairs:
         by_card = np.bincount(self.wrong, by_wrong, len(merit)) - np.bincount(self.right, by_right, len(merit))
         slope = by_card.astype(np.float32) @ self.signals
         return float(self.weight @ np.log1p(count / self.leeway)), np.asarray(slope, float)
+
+
+def _answers(chosen: FittingSet, cards: Cards) -> list[NDArray[np.intp]]:
+    """The places of the cards that give each answer. Below k = 10 any right card will do, so they are one answer."""
+    if chosen.k < 10:
+        return [np.flatnonzero(cards.is_right)]
+    return [np.flatnonzero(cards.answer == answer) for answer in np.unique(cards.answer[cards.is_right])]
 
 
 def fit(sets: list[tuple[FittingSet, list[Cards]]]) -> Floats:
@@ -71,8 +76,8 @@ def recall(chosen: FittingSet, questions: list[Cards], weights: Floats) -> float
     def of(cards: Cards) -> float:
         if not cards.is_right.any():
             return 0
-        found = cards.is_right[np.argsort(-(cards.base + _with_chat(cards) @ weights), kind="stable")[: chosen.k]]
-        return float(found.sum() / cards.answers if chosen.k == 10 else found.any())
+        found = cards.answer[np.argsort(-(cards.base + _with_chat(cards) @ weights), kind="stable")[: chosen.k]]
+        return float(len(set(found) - {0}) / cards.answers if chosen.k == 10 else found.any())
 
     return fmean(of(cards) for cards in questions if cards.answers)
 

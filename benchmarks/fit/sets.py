@@ -34,7 +34,7 @@ def for_rank(data: Path) -> list[FittingSet]:
         FittingSet("Talk, replayed", "Talk", extractors.talk_replayed(), weight=0.8, k=2),
         FittingSet("Written chats, learned", "Written", extractors.read_by(local, chats), weight=1, k=2),
         FittingSet("Written chats, replayed", "Written", extractors.chats_replayed(), weight=0.4, k=2),
-        FittingSet("LoCoMo, learned", "LoCoMo", extractors.read_by(local, _thinned(locomo, 2)), weight=1, k=10),
+        FittingSet("LoCoMo, learned", "LoCoMo", extractors.read_by(local, _thinned(locomo, 2)), weight=1.5, k=10),
     ]
     return [
         *learned,
@@ -107,6 +107,10 @@ def for_evidence(data: Path) -> list[FittingSet]:
         sets.append(FittingSet(name, family, corpora, floors=default))
         if without_vectors:
             sets.append(FittingSet(f"{name}, no embedder", family, corpora, has_vectors=False, floors=without_vectors))
+    local = extractors.read_by(memdb.LocalExtractor(), written.chats())
+    learned = [("Written chats, learned", "Written", local), ("Talk, replayed", "Talk", extractors.talk_replayed())]
+    for name, family, chats in learned:
+        sets.append(FittingSet(name, family, abstention.with_other_topics(data, chats), floors=(0.92, 0.93)))
     return [
         *sets,
         FittingSet(

@@ -37,10 +37,14 @@ class Cards:
     """The candidates or the hits of one question, best first."""
 
     signals: Floats
-    is_right: NDArray[np.bool_]
+    answer: NDArray[np.int_]  # the id of the right card that each is, or was learned from; else 0
     base: Floats  # the merit that each had before these signals
     chat_share: float
     answers: int  # how many cards are right, found or not
+
+    @property
+    def is_right(self) -> NDArray[np.bool_]:
+        return self.answer != 0
 
 
 @dataclass(frozen=True)
@@ -83,33 +87,33 @@ class Collector:
                     row = connection.execute(STEPS, arguments, prepare=True).fetchall()[0]
                     candidates, hits, pairs = (column or [] for column in row)
                     ranked = _cards(candidates, hits, right | stale if chosen.any_version else right)
-                    asked.append(Asked(*ranked, _pairs(pairs, hits, right, stale)))
+                    asked.append(Asked(*ranked, _pairs(pairs, hits, set(right), set(stale))))
             return asked
 
 
-def _with_facts(cards: list[tuple[int, list[int]]], positions: Sequence[int]) -> set[int]:
-    """The ids of the cards at these positions, and of the facts that were learned from them."""
+def _with_facts(cards: list[tuple[int, list[int]]], positions: Sequence[int]) -> dict[int, int]:
+    """The ids of the cards at these positions, and of the facts that were learned from them, each with its card's."""
     ids = {cards[position][0] for position in positions}
-    return ids | {card_id for card_id, sources in cards if ids.intersection(sources)}
+    return {card_id: its for card_id, sources in cards for its in ids.intersection([card_id, *sources])}
 
 
-def _cards(candidates: list[Ranked], hits: list[Ranked], right: set[int]) -> tuple[Cards, Cards]:
+def _cards(candidates: list[Ranked], hits: list[Ranked], right: dict[int, int]) -> tuple[Cards, Cards]:
     merits = {card_id: merit for card_id, merit, _ in candidates}
     chat_share = candidates[0][2][-1] if candidates else 0.0
     return (
         Cards(
             np.array([signals[:-1] for _, _, signals in candidates]),
-            _among(candidates, right),
+            np.array([right.get(card_id, 0) for card_id, _, _ in candidates], int),
             np.zeros(len(candidates)),
             chat_share,
-            len(right),
+            len(set(right.values())),
         ),
         Cards(
             np.array([signals for _, _, signals in hits]),
-            _among(hits, right),
+            np.array([right.get(card_id, 0) for card_id, _, _ in hits], int),
             np.array([merits[card_id] for card_id, _, _ in hits]),
             chat_share,
-            len(right),
+            len(set(right.values())),
         ),
     )
 
