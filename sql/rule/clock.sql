@@ -13,7 +13,7 @@ begin
     where e.scope = _clock.scope and e.id <= coalesce(max_event_id, 9223372036854775807)
     order by e.id desc limit 1;
 
-    if max_event_id is distinct from _head.id then
+    if max_event_id is not null and max_event_id is distinct from _head.id then
         perform memdb._check_pin(scope, max_event_id);
     end if;
     recorded_at := coalesce(_head.recorded_at, '-infinity');

@@ -3,13 +3,12 @@ create or replace function memdb._checked_search(query text, embedding real[], a
 returns memdb._search_options
 language plpgsql stable as $$
 declare
-    _known constant jsonb := to_jsonb(asked);
-    _unknown constant text := (select min(name) from jsonb_object_keys(options) name where not _known ? name);
+    _unknown constant jsonb := options - memdb._search_option_names();
 begin
     perform memdb._check_query(query);
-    if _unknown is not null then
-        raise exception 'search has no option %', quote_literal(_unknown) using errcode = 'MD001',
-            hint = format('Use %s.', (select string_agg(name, ', ' order by name) from jsonb_object_keys(_known) name));
+    if _unknown <> '{}' then
+        raise exception 'search has no option %', quote_literal((select min(name) from jsonb_object_keys(_unknown) name))
+            using errcode = 'MD001', hint = format('Use %s.', array_to_string(memdb._search_option_names(), ', '));
     elsif coalesce(query, '') !~ '\S' and embedding is null then
         raise exception 'query is empty'
             using errcode = 'MD001', hint = 'Pass words or an embedding. memdb.effective lists cards without either.';
@@ -41,4 +40,10 @@ begin
     asked.exact_scan := asked.exact_scan is true;
     return asked;
 end
+$$;
+
+-- Immutable, so that a cached plan holds it as a constant.
+create or replace function memdb._search_option_names() returns text[]
+language sql immutable as $$
+    select array(select jsonb_object_keys(to_jsonb(jsonb_populate_record(null::memdb._search_options, '{}'))) order by 1)
 $$;

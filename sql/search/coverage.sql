@@ -17,19 +17,22 @@ end
 $$;
 
 -- A long text holds many words by chance, so those that meet in one sentence count the most.
-create or replace function memdb._best_sentence_coverage(normalized text, patterns text[], shares double precision[])
+create or replace function memdb._best_sentence_coverage(normalized text, matches memdb._match[], question memdb._question)
 returns double precision
 language plpgsql immutable as $$
 declare
     _sentence text;
+    _match memdb._match;
+    _pattern text;
     _sum double precision;
     _best double precision := 0;
 begin
     foreach _sentence in array regexp_split_to_array(normalized, '(?<=\w{3}[.!?])\s|\n') loop
         _sum := 0;
-        for _n in 1 .. cardinality(patterns) loop
-            if strpos(_sentence, left(patterns[_n], greatest(length(patterns[_n]) - 1, 4))) > 0 then
-                _sum := _sum + shares[_n];
+        foreach _match in array matches loop
+            _pattern := question.parts[_match.part].pattern;
+            if strpos(_sentence, left(_pattern, greatest(length(_pattern) - 1, 4))) > 0 then
+                _sum := _sum + _match.held * question.shares[_match.part];
             end if;
         end loop;
         _best := greatest(_best, _sum);

@@ -12,9 +12,14 @@ begin
     if question.text is not null then
         _parts := memdb._query_parts(
             question.text, time_phrase, words_too => not 'text' = any (asked.channels) and 'substring' = any (asked.channels));
+        if cardinality(_parts) > 12 then
+            _parts := memdb._most_telling_parts(visibility, _parts);
+        end if;
         for _n in 1 .. cardinality(_parts) loop
             continue when _parts[_n].channel <> 'substring';
-            needle_matches := needle_matches || memdb._needle_matches(visibility, _n, _parts[_n].pattern);
+            needle_matches := needle_matches || case when memdb._is_posted(_parts[_n])
+                then memdb._pair_matches(visibility, _n, _parts[_n].pattern)
+                else memdb._needle_matches(visibility, _n, _parts[_n].pattern) end;
         end loop;
         _parts := memdb._with_frequencies(visibility, memdb._with_variants(visibility, _parts), needle_matches);
         question.shares := memdb._shares(_parts);
@@ -44,10 +49,10 @@ create or replace function memdb._is_full_of_repeats(visibility memdb._visibilit
 returns boolean
 language plpgsql stable as $$
 begin
-    return exists (
-        select from unnest(candidates) c where c.channel = 'text'
-        having count(*) >= depth and count(distinct c.score) < 5
-    ) and 5 > (
+    if (select count(*) < depth or count(distinct c.rank) >= 5 from unnest(candidates) c where c.channel = 'text') then
+        return false;
+    end if;
+    return 5 > (
         select count(distinct t.normalized) from unnest(candidates) c,
         lateral (select t.normalized from memdb.texts t where t.scope = visibility.scope and t.card_id = c.card_id limit 1) t
         where c.channel = 'text'

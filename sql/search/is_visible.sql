@@ -39,7 +39,7 @@ $$;
 -- The values of is_live that a visible card may have.
 create or replace function memdb._live_flags(visibility memdb._visibility) returns boolean[]
 language sql immutable as $$
-    select case when visibility.is_latest then '{t}' else '{f,t}' end::boolean[]
+    select case when visibility.is_latest then array[true] else array[false, true] end
 $$;
 
 create or replace function memdb._is_visible(visibility memdb._visibility, card_id bigint) returns boolean

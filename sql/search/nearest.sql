@@ -12,7 +12,8 @@ begin
     if not exact_scan and memdb._hnsw_is_quicker(visibility) then
         if visibility.is_latest then
             _found := array(
-                select row('vector', w.card_id, w.similarity)::memdb._candidate from memdb._hnsw_scan(visibility, true, unit, _wanted) w
+                select row('vector', w.card_id, w.similarity, null, null)::memdb._candidate
+                from memdb._hnsw_scan(visibility, true, unit, _wanted) w
             );
         else
             _found := memdb._nearest_in_the_past(visibility, unit, _wanted);
@@ -24,7 +25,7 @@ begin
     end if;
 
     return array(
-        select row('vector', card_id, score)::memdb._candidate
+        select row('vector', card_id, score, rank() over (order by score desc), null)::memdb._candidate
         from (
             select f.card_id, f.score from unnest(_found) f
             union all
@@ -36,8 +37,8 @@ begin
                   and memdb._vector_is_visible(visibility, row(v.*))
                 order by v.known_from
             ) v
+            order by score desc, card_id desc limit depth
         ) pooled
-        order by score desc, card_id desc limit depth
     );
 end
 $$;
@@ -70,7 +71,7 @@ begin
             ) v
             where v.known_from <= visibility.max_event_id and v.place in ('graph', 'near')
         )
-        select array_agg(row('vector', r.card_id, r.similarity)::memdb._candidate), count(*) filter (
+        select array_agg(row('vector', r.card_id, r.similarity, null, null)::memdb._candidate), count(*) filter (
             where r.similarity >= all (select min(m.similarity) from met m group by m.is_live having count(*) >= _breadth)
         ) into _found, _sure
         from resolved r;

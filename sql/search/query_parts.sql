@@ -32,28 +32,30 @@ begin
         order by t.term collate "C"
     );
 
-    _parts := _parts || array(
-        select distinct on (needle) memdb._new_query_part('substring', needle, role)
-        from (
-            select i, case when strpos(time_phrase, i) > 0 then 'phrase' else 'name' end from unnest(_identifiers) i
-            union all
-            select btrim(m[1]), 'phrase' from regexp_matches(_normalized, '["“«`]([^"“”«»`]*\w[^"“”«»`]*)["”»`]', 'g') m
-            union all
-            select substr(m[1], start, 2), 'word'
-            from regexp_matches(_normalized, memdb._unspaced_scripts(), 'g') m,
-                 generate_series(1, greatest(length(m[1]) - 1, 1)) start
-        ) needles (needle, role)
-        order by needle, role
-    );
+    if _identifiers <> '{}' or octet_length(query) > length(query) or translate(query, '"`', '') <> query then
+        _parts := _parts || array(
+            select distinct on (needle) memdb._new_query_part('substring', needle, role)
+            from (
+                select i, case when strpos(time_phrase, i) > 0 then 'phrase' else 'name' end from unnest(_identifiers) i
+                union all
+                select btrim(m[1]), 'phrase' from regexp_matches(_normalized, '["“«`]([^"“”«»`]*\w[^"“”«»`]*)["”»`]', 'g') m
+                union all
+                select pair, 'word' from unnest(memdb._character_pairs(_normalized)) pair
+            ) needles (needle, role)
+            order by needle, role
+        );
+    end if;
 
     -- A query of stop words or signs has nothing else to go on, and a lone word may be part of a longer one.
+    if not words_too and cardinality(_words) > 1 and cardinality(_parts) > 0 then
+        return _parts;
+    end if;
     return _parts || array(
         select distinct memdb._new_query_part('substring', needle, case
             when exists (select from unnest(_parts) c where c.role in ('name', 'word')) then 'hint' else 'word'
         end)
         from (
             select coalesce(nullif(btrim(_normalized, E' \t\r\n?!.'), ''), btrim(_normalized, E' \t\r\n'))
-            where words_too or cardinality(_words) <= 1 or cardinality(_parts) = 0
             union
             select memdb._normalize(w) from unnest(_words) w where words_too and length(w) >= 3
         ) needles (needle)

@@ -5,12 +5,16 @@ create or replace function memdb._with_rivals(
 ) returns memdb.hit[]
 language plpgsql stable as $$
 declare
+    _pairs constant memdb._rival_pair[] := memdb._rivals(visibility, question, hits, matches, wanted is not distinct from 'latest');
     _places double precision[];
     _pair record;
 begin
+    if _pairs = '{}' or not exists (select from unnest(_pairs) p where p.odds > 0) then
+        return hits;
+    end if;
     for _pair in
         with pairs as materialized (
-            select * from memdb._rivals(visibility, question, hits, matches, wanted is not distinct from 'latest') r
+            select * from unnest(_pairs) r
             -- Ways that were tried are chosen by how they turned out, if the caller asks for that.
             where r.odds > 0 and (prefers_valence and hits[r.older].valence > hits[r.newer].valence) is not true
         ), preferred as materialized (
@@ -22,7 +26,6 @@ begin
                 h.valid_from desc, h.id desc
             ) as rank
             from unnest(hits[:16]) with ordinality h
-            where exists (select from pairs)
         )
         select p.*, case when o.rank < n.rank then p.older else p.newer end as winner,
                case when o.rank < n.rank then p.newer else p.older end as loser

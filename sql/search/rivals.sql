@@ -2,84 +2,94 @@
 -- weighted sum of their signals, the odds, is positive. The newer outdates the older, unless the two add up or are separate events.
 create or replace function memdb._rivals(
     visibility memdb._visibility, question memdb._question, hits memdb.hit[], matches memdb._match[], wants_latest boolean
-) returns table (older integer, newer integer, odds double precision, outdates boolean, in_chat boolean, signals real[])
-language plpgsql stable rows 5 as $$
+) returns memdb._rival_pair[]
+language plpgsql stable as $$
 declare
     _parts constant memdb._query_part[] := question.parts;
     _shares constant double precision[] := question.shares;
-    _terms constant text[] := array(select p.pattern from unnest(_parts) p);
-    _is_broad constant boolean := memdb._is_broad(question);
+    _fair_score constant double precision := 0.25 * hits[1].score;
+    _terms text[];
+    _is_broad boolean;
 begin
-    return query
-    with read as materialized (
-        select h.ordinality::integer as place, h.id, h.key, h.valid_from, h.similarity, h.coverage, h.score,
-               t.normalized, t.length, t.speaker, t.subject, t.cues, t.terms, h.thread is not null as is_turn,
-               h.thread is not null and t.speaker is distinct from 'user' as is_dialogue,
-               case when t.terms collate "default" && memdb._relation_terms() then array(
-                   select unnest(t.terms) intersect select unnest(memdb._relation_terms()) except select unnest(_terms) order by 1
-               ) else '{}' end as relations,
-               (select v.embedding from memdb.vectors v
-                where v.scope = visibility.scope and v.card_id = h.id and v.known_from <= visibility.max_event_id) as embedding,
-               m.*
-        from unnest(hits[:16]) with ordinality h,
-        lateral (select * from memdb.texts t where t.scope = visibility.scope and t.card_id = h.id limit 1) t,
-        lateral (
-            select coalesce(array_agg(m.part order by m.part), '{}') as parts,
-                   coalesce(array_agg(m.part order by m.part) filter (where _parts[m.part].role = 'name'), '{}') as names
-            from unnest(matches) m where m.card_id = h.id and m.held > 0 and _shares[m.part] > 0
-        ) m
-        where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and coalesce(t.speaker not in ('assistant', 'tool'), true)
-    ), paired as materialized (
-        select o.place as older, n.place as newer, o.is_turn or n.is_turn as in_chat,
-               wants_latest and o.parts <@ n.parts as is_later_time,
-               not wants_latest and (p.changes or not (
-                   'addition' = any (n.cues) or o.terms collate "default" && memdb._plural_terms()
-                   or 'event' = any (o.cues) and 'event' = any (n.cues)
-               )) as outdates,
-               array[  -- in the order of memdb._signal_weights
-                   1,
-                   p.closeness,
-                   memdb._shared_opening(o.normalized, n.normalized),
-                   (o.parts = n.parts and not _is_broad)::integer * n.coverage,
-                   _is_broad::integer * (1 - s.change),
-                   s.change,
-                   s.change * p.closeness,
-                   greatest(o.similarity - n.similarity, 0),
-                   ln(greatest(o.score, n.score) / hits[1].score),
-                   1 - p.brevity,
-                   (o.is_dialogue or n.is_dialogue)::integer,
-                   coalesce(n.subject <> all (o.terms) and (o.subject = any (_terms) or 'first_person' = any (o.cues)), false)::integer
-               ]::real[] as signals
-        from read o join read n on (o.valid_from, o.id) < (n.valid_from, n.id),
-        lateral (
-            select coalesce(-(o.embedding <#> n.embedding), 0.6 * least(o.coverage, n.coverage)),
-                   'change' = any (n.cues) or ('negation' = any (o.cues)) <> ('negation' = any (n.cues)) and o.parts <@ n.parts,
-                   -- From 1 for a short note to 0 for a text so long that its cues may be about anything in it.
-                   least(greatest((260 - n.length) / 160::float, 0), 1)
+    -- Two cards with keys are two facts.
+    if not exists (select from unnest(hits[:16]) h where h.key is null) then
+        return '{}';
+    end if;
+    _terms := array(select p.pattern from unnest(_parts) p);
+    _is_broad := memdb._is_broad(question);
+    return array(
+        with read as materialized (
+            select h.ordinality::integer as place, h.id, h.key is not null as has_key, h.valid_from, h.similarity, h.coverage, h.score,
+                   h.thread is not null as is_turn, h.thread is not null and t.speaker is distinct from 'user' as is_dialogue, t.*, m.*,
+                   (select v.embedding from memdb.vectors v
+                    where v.scope = visibility.scope and v.card_id = h.id and v.known_from <= visibility.max_event_id) as embedding
+            from unnest(hits[:16]) with ordinality h,
+            lateral (
+                select t.length, t.speaks_of_self, t.tells_change, t.tells_event, t.denies, t.adds, t.is_tentative, t.is_one_of_many,
+                       t.is_learned, t.speaker, t.subject, t.normalized, t.terms,
+                       case when t.relations is null then '{}'
+                           else array(select r from unnest(t.relations) r where r <> all (_terms)) end as relations
+                from memdb.texts t where t.scope = visibility.scope and t.card_id = h.id limit 1
+            ) t,
+            lateral (
+                select coalesce(array_agg(m.part), '{}') as parts, coalesce(array_agg(m.part) filter (where _parts[m.part].role = 'name'), '{}') as names
+                from unnest(matches) m where m.card_id = h.id and m.held > 0 and _shares[m.part] > 0
+            ) m
+            where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and coalesce(t.speaker not in ('assistant', 'tool'), true)
+        ), paired as (
+            select o.place as older, n.place as newer, o.is_turn or n.is_turn as in_chat,
+                   wants_latest and o.parts <@ n.parts as is_later_time,
+                   not wants_latest and (p.changes or not (n.adds or o.is_one_of_many or o.tells_event and n.tells_event)) as outdates,
+                   array[  -- in the order of memdb._signal_weights
+                       1,
+                       c.closeness,
+                       memdb._shared_opening(o.normalized, n.normalized),
+                       (o.parts = n.parts and not _is_broad)::integer * n.coverage,
+                       _is_broad::integer * (1 - c.change),
+                       c.change,
+                       c.change * c.closeness,
+                       greatest(o.similarity - n.similarity, 0),
+                       ln(greatest(o.score, n.score) / hits[1].score),
+                       1 - p.brevity,
+                       (o.is_dialogue or n.is_dialogue)::integer,
+                       coalesce(n.subject <> all (o.terms) and (o.subject = any (_terms) or o.speaks_of_self), false)::integer
+                   ]::real[] as signals
+            from read o,
+            lateral (
+                select * from read n
+                where (o.valid_from, o.id) < (n.valid_from, n.id) and greatest(o.score, n.score) >= _fair_score
+                  and not (o.has_key and n.has_key) and (o.is_tentative or not n.is_tentative)
+                  and (not o.is_dialogue or wants_latest or n.tells_change or o.subject = n.subject)
+                  -- memdb._with_facts_first orders a learned fact and its turns, so a turn is its rival only by telling of a change.
+                  and (not (o.is_learned or n.is_learned) or o.valid_from < n.valid_from and n.tells_change)
+                  and coalesce(o.speaker = n.speaker, true) and o.names = n.names and o.relations = n.relations
+                  and (o.normalized <> n.normalized or wants_latest)
+                offset 0
+            ) n,
+            lateral (
+                select -(o.embedding <#> n.embedding), n.tells_change or o.denies <> n.denies and o.parts <@ n.parts,
+                       -- From 1 for a short note to 0 for a text so long that its cues may be about anything in it.
+                       least(greatest((260 - n.length) / 160::float, 0), 1)
+                offset 0
+            ) p (cosine, changes, brevity),
+            lateral (
+                select coalesce(p.cosine, 0.6 * least(o.coverage, n.coverage)), p.brevity * coalesce(
+                    p.changes and (o.subject = any (n.terms) or o.speaks_of_self or o.subject <> all (_terms) or n.names <> '{}'), false)::integer
+                offset 0
+            ) c (closeness, change)
+            -- "The mail service" and "the login service" share only the frame of a question about a third.
+            where (p.changes or n.coverage > 0.999 or o.parts <> n.parts or cardinality(n.parts) < 2
+                   or o.subject = any (n.terms) or n.subject = any (o.terms))
+              and coalesce(p.cosine > 0.2, true)
             offset 0
-        ) p (closeness, changes, brevity),
-        lateral (
-            select p.brevity * coalesce(
-                p.changes and (o.subject = any (n.terms) or 'first_person' = any (o.cues) or o.subject <> all (_terms) or n.names <> '{}'),
-                false)::integer
-        ) s (change)
-        where greatest(o.score, n.score) >= 0.25 * hits[1].score and (o.key is null or n.key is null)
-          and o.names = n.names and o.relations = n.relations and coalesce(o.speaker = n.speaker, true)
-          and ('tentative' <> all (n.cues) or 'tentative' = any (o.cues))
-          and (not o.is_dialogue or wants_latest or 'change' = any (n.cues) or o.subject = n.subject)
-          -- memdb._with_facts_first orders a learned fact and its turns, so a turn is its rival only by telling of a change.
-          and (not (o.cues || n.cues) && '{learned}' or o.valid_from < n.valid_from and 'change' = any (n.cues))
-          and (o.normalized <> n.normalized or wants_latest)
-          -- "The mail service" and "the login service" share only the frame of a question about a third.
-          and (p.changes or n.coverage > 0.999 or o.parts <> n.parts or cardinality(n.parts) < 2
-               or o.subject = any (n.terms) or n.subject = any (o.terms))
-          and (p.closeness > 0.2 or o.embedding is null or n.embedding is null)
-    )
-    -- "The last time" asks for the newest of separate events, which are less alike than versions are.
-    select p.older, p.newer, 3 * p.is_later_time::integer + case
-        when p.in_chat then memdb._weighted_sum(p.signals, 'rivals', 'rank_in_chat') else memdb._weighted_sum(p.signals, 'rivals', 'rank')
-    end, p.outdates, p.in_chat, p.signals
-    from paired p;
+        )
+        -- "The last time" asks for the newest of separate events, which are less alike than versions are.
+        select row(
+            p.older, p.newer, 3 * p.is_later_time::integer + memdb._blended_sum(p.signals, 'rivals', p.in_chat::integer),
+            p.outdates, p.in_chat, p.signals
+        )::memdb._rival_pair
+        from paired p
+    );
 end
 $$;
 

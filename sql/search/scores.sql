@@ -27,3 +27,13 @@ create or replace function memdb._weighted_sum(signals real[], stage text, purpo
 language sql immutable as $$
     select inner_product(signals::vector, memdb._weights(stage, purpose))
 $$;
+
+-- With weights that pass from those for rank into those for rank_in_chat. Rounded, so that equal cards tie.
+create or replace function memdb._blended_sum(signals real[], stage text, chat_share double precision) returns double precision
+language sql immutable as $$
+    select round(1e4 * case chat_share
+        when 0 then memdb._weighted_sum(signals, stage, 'rank')
+        when 1 then memdb._weighted_sum(signals, stage, 'rank_in_chat')
+        else memdb._weighted_sum(signals, stage, 'rank') * (1 - chat_share) + memdb._weighted_sum(signals, stage, 'rank_in_chat') * chat_share
+    end) / 1e4
+$$;

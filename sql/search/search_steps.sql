@@ -65,8 +65,7 @@ begin
         shortlist := memdb._with_similarity_to(visibility, unit, shortlist);
     end if;
     if query is not null then
-        _matches := _found.needle_matches
-            || memdb._term_matches(visibility, _question.parts, array(select r.card_id from unnest(shortlist) r));
+        _matches := memdb._matches_of(visibility, _question.parts, _found.needle_matches, shortlist);
         shortlist := memdb._with_evidence(visibility, _question, shortlist, _matches, _is_weighed);
     end if;
     hits := memdb._hits(visibility, shortlist);
@@ -82,7 +81,7 @@ begin
     end if;
     _decays := _decays and (_settings -> 'decay')::boolean;
     if all_candidates then
-        rivals := (select jsonb_agg(r) from memdb._rivals(visibility, _question, hits, _matches, _version is not distinct from 'latest') r);
+        rivals := to_jsonb(memdb._rivals(visibility, _question, hits, _matches, _version is not distinct from 'latest'));
     end if;
     if _decays or asked.prefer_valence > 0 then
         hits := memdb._reordered_by_strength(hits, _decays, coalesce(asked.prefer_valence, 0));

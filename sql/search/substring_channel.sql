@@ -4,14 +4,34 @@ create or replace function memdb._substring_channel(
 language plpgsql immutable as $$
 begin
     return array(
-        select row('substring', card_id, score)::memdb._candidate
+        select row('substring', card_id, score, rank() over (order by score desc), null)::memdb._candidate
         from (
             select m.card_id,
                    memdb._rounded(sum(parts[m.part].weight * m.strength * memdb._timeliness(m.valid_from, favoured))) as score
             from unnest(matches) m
             group by m.card_id
+            order by score desc, m.card_id desc limit depth
         ) scored
-        order by score desc, card_id desc limit depth
+    );
+end
+$$;
+
+-- A pair of characters of a script without spaces has postings, as a term does.
+create or replace function memdb._is_posted(part memdb._query_part) returns boolean
+language sql immutable as $$
+    select part.channel = 'text' or length(part.pattern) = 2 and substring(part.pattern from memdb._unspaced_scripts()) is not distinct from part.pattern
+$$;
+
+create or replace function memdb._pair_matches(visibility memdb._visibility, part integer, pair text) returns memdb._match[]
+language plpgsql stable as $$
+begin
+    return array(
+        select row(part, p.card_id, p.valid_from, 1, 1)::memdb._match
+        from unnest(memdb._live_flags(visibility)) live_flag,
+        lateral (
+            select p.card_id, p.valid_from from memdb.postings p
+            where memdb._posting_matches(visibility, row(p.*), live_flag, pair, null) offset 0
+        ) p
     );
 end
 $$;

@@ -55,7 +55,23 @@ begin
             group by p.card_id, p.valid_from, p.card_length
         ) p
         where c.channel = 'text' and c.cards > 0
+        order by c.ordinality
     );
+end
+$$;
+
+-- Which of the query's parts the cards of the shortlist hold, in order of the parts.
+create or replace function memdb._matches_of(
+    visibility memdb._visibility, parts memdb._query_part[], needle_matches memdb._match[], shortlist memdb._ranked[]
+) returns memdb._match[]
+language plpgsql stable as $$
+declare
+    _card_ids constant bigint[] := array(select r.card_id from unnest(shortlist) r);
+begin
+    if needle_matches <> '{}' then
+        needle_matches := array(select m from unnest(needle_matches) m where m.card_id in (select unnest(_card_ids)) order by m.part);
+    end if;
+    return memdb._term_matches(visibility, parts, _card_ids) || needle_matches;
 end
 $$;
 

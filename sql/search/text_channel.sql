@@ -11,7 +11,7 @@ begin
     if memdb._is_large(visibility.facts) and not exact_scan then
         select array_agg(part) filter (where is_rare), array_agg(part) filter (where not is_rare) into _rarer, _common
         from (
-            select c as part, sum(c.cards) over rarest_first <= greatest(5000, c.cards + 3 * depth) as is_rare
+            select c as part, sum(c.cards) over rarest_first <= greatest(3000, c.cards + 3 * depth) as is_rare
             from unnest(parts) c
             where c.channel = 'text'
             window rarest_first as (order by c.cards, c.pattern collate "C" rows unbounded preceding)
@@ -19,22 +19,26 @@ begin
     end if;
     if _common is not null then
         -- Many, since cards that share one rare term all but tie until the common ones are counted.
-        _found := memdb._bm25(visibility, _rarer, 2000, favoured);
+        _found := memdb._bm25(visibility, _rarer, greatest(1000, 2 * depth), favoured);
     end if;
     if coalesce(cardinality(_found), 0) < depth then
         return memdb._bm25(visibility, parts, depth, favoured);
     end if;
 
     return array(
-        select row('text', card_id, memdb._rounded(sum(score)))::memdb._candidate
+        select row('text', card_id, score, rank() over (order by score desc), match)::memdb._candidate
         from (
-            select f.card_id, f.score from unnest(_found) f
-            union all
-            select m.card_id, _common[m.part].weight * m.strength * memdb._timeliness(m.valid_from, favoured)
-            from unnest(memdb._term_matches(visibility, _common, array(select f.card_id from unnest(_found) f))) m
-        ) parts
-        group by card_id
-        order by memdb._rounded(sum(score)) desc, card_id desc limit depth
+            select card_id, memdb._rounded(sum(score)) as score, memdb._rounded(sum(match)) as match
+            from (
+                select f.card_id, f.score, f.match from unnest(_found) f
+                union all
+                select m.card_id, _common[m.part].weight * m.strength * memdb._timeliness(m.valid_from, favoured),
+                       _common[m.part].weight * m.strength
+                from unnest(memdb._term_matches(visibility, _common, array(select f.card_id from unnest(_found) f))) m
+            ) parts
+            group by card_id
+            order by score desc, card_id desc limit depth
+        ) best
     );
 end
 $$;
@@ -47,29 +51,30 @@ declare
 begin
     _unfiltered.is_filtered := false;  -- Filters read the card, so they come last, and stop when enough have passed.
     return array(
-        select row('text', card_id, score)::memdb._candidate
+        select row('text', card_id, score, rank() over (order by score desc), match)::memdb._candidate
         from (
-            select p.card_id, memdb._rounded(sum(
-                c.weight * memdb._saturation(p.frequency, p.card_length / c.length) * memdb._timeliness(p.valid_from, favoured)
-            )) as score
-            from unnest(parts) c,
-            lateral (
-                select p.card_id, p.valid_from, p.card_length, sum(p.frequency) as frequency
-                from unnest(c.pattern || c.variants, array[c.prefix]) f (term, prefix), unnest(memdb._live_flags(_unfiltered)) live_flag,
+            select card_id, memdb._rounded(match * memdb._timeliness(valid_from, favoured)) as score, memdb._rounded(match) as match
+            from (
+                select p.card_id, min(p.valid_from) as valid_from, sum(c.weight * memdb._saturation(p.frequency, p.card_length / c.length)) as match
+                from unnest(parts) c,
                 lateral (
-                    select p.card_id, p.valid_from, p.card_length, memdb._frequency(row(p.*), c.pattern, f.term) as frequency
-                    from memdb.postings p
-                    where memdb._posting_matches(_unfiltered, row(p.*), live_flag, f.term, f.prefix)
-                    offset 0
+                    select p.card_id, p.valid_from, p.card_length, sum(p.frequency) as frequency
+                    from unnest(c.pattern || c.variants, array[c.prefix]) f (term, prefix), unnest(memdb._live_flags(_unfiltered)) live_flag,
+                    lateral (
+                        select p.card_id, p.valid_from, p.card_length, memdb._frequency(row(p.*), c.pattern, f.term) as frequency
+                        from memdb.postings p
+                        where memdb._posting_matches(_unfiltered, row(p.*), live_flag, f.term, f.prefix)
+                        offset 0
+                    ) p
+                    group by p.card_id, p.valid_from, p.card_length
                 ) p
-                group by p.card_id, p.valid_from, p.card_length
-            ) p
-            where c.channel = 'text' and c.cards > 0
-            group by p.card_id
-            order by score desc, p.card_id desc limit case when not visibility.is_filtered then depth end
+                where c.channel = 'text' and c.cards > 0
+                group by p.card_id
+            ) summed
+            order by score desc, card_id desc limit case when not visibility.is_filtered then depth end
         ) scored
         where not visibility.is_filtered or memdb._passes_filters(visibility, card_id)
-        order by score desc, card_id desc limit depth
+        limit depth
     );
 end
 $$;

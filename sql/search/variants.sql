@@ -4,19 +4,23 @@ language plpgsql stable as $$
 declare
     _part memdb._query_part;
     _guess record;
-    -- A pasted text has too many capitals to try each word in the other alphabet.
-    _has_few_names constant boolean := (select count(c.name) <= 12 from unnest(parts) c);
+    _asked record;
+    _respellings integer := 0;
 begin
+    select count(c.name) as names, memdb._held_terms(visibility, array_agg(c.pattern) filter (where length(c.pattern) >= 4)) as held
+    into _asked from unnest(parts) c where c.channel = 'text';
     for _n in 1 .. cardinality(parts) loop
         _part := parts[_n];
         continue when _part.channel <> 'text' or _part.role = 'hint' or memdb._has_digits(_part.pattern);
+        -- A pasted text has too many capitals to try each word in the other alphabet, and too many new words to respell.
         if _part.name is not null then
             _part.variants := memdb._held_terms(
-                visibility, array_remove(memdb._name_terms(visibility, _part.name, _has_few_names), _part.pattern));
+                visibility, array_remove(memdb._name_terms(visibility, _part.name, _asked.names <= 12), _part.pattern));
             _part.likeness := 0.9;
         end if;
         if coalesce(_part.variants, '{}') = '{}' and length(_part.pattern) >= 5 - (_part.name is not null)::integer then
-            if memdb._held_terms(visibility, array[_part.pattern]) = '{}' then
+            if _part.pattern <> all (_asked.held) and _respellings < 12 then
+                _respellings := _respellings + 1;
                 _guess := memdb._respelling(visibility, _part);
                 _part.variants := array_remove(array[_guess.term], null);
                 -- A mere guess may rank a card, but is no evidence that it answers.

@@ -12,7 +12,9 @@ begin
     visibility.since := greatest(visibility.since, lower(favoured));
     visibility.before := least(visibility.before, upper(favoured));
     return array(
-        select distinct on (n.card_id) n from unnest(_nearest || memdb._nearest(visibility, unit, 20, exact_scan)) n order by n.card_id
+        select row('vector', card_id, score, rank() over (order by score desc), null)::memdb._candidate
+        from (select distinct card_id, score from unnest(_nearest || memdb._nearest(visibility, unit, 20, exact_scan))) pooled
+        order by score desc, card_id desc
     );
 end
 $$;

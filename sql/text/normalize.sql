@@ -19,6 +19,18 @@ language sql immutable as $$
     select '[\u0E00-\u0E7F\u3040-\u30FF\u3400-\u9FFF]+'
 $$;
 
+-- The different pairs of adjacent characters in such scripts, and each character that stands alone.
+create or replace function memdb._character_pairs(normalized text) returns text[]
+language plpgsql immutable as $$
+begin
+    return array(
+        select distinct (c.first || coalesce(c.second, '')) collate "C"
+        from regexp_matches(normalized, memdb._unspaced_scripts(), 'g') m, string_to_array(m[1], null) run,
+             unnest(run[:greatest(cardinality(run) - 1, 1)], run[2:]) c (first, second)
+    ) collate "default";
+end
+$$;
+
 -- This and the next use no regular expression: a connection keeps only 32 of those compiled.
 create or replace function memdb._has_digits(text text) returns boolean
 language sql immutable as $$

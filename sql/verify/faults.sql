@@ -8,23 +8,23 @@ declare
 begin
     return query
     with truth as materialized (
-        select t.*, memdb._canonical_ranges(t.ranges) as canonical, c.normalized, memdb._text_to_post(c.normalized, c.key) as posted,
-               c.has_sources
+        select t.*, memdb._canonical_ranges(t.ranges) as canonical, c.normalized, c.has_sources, posted.*
         from memdb._true_spans(_faults.scope) t,
         lateral (
             select memdb._normalize(c.text), c.key, c.sources <> '{}'
             from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
-        ) c (normalized, key, has_sources)
+        ) c (normalized, key, has_sources),
+        memdb._posted_terms(c.normalized, c.key) posted
     ), wanted as (
         select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.canonical)::text as detail
         from truth t where t.ranges <> '{}'
         union all
         select 'texts', t.card_id, row(
-            t.normalized, array(select w.term collate "C" from memdb._terms(t.posted) w order by 1), t.valid_from, t.thread, d.*)::text
-        from truth t, memdb._describe(memdb._card(_faults.scope, t.card_id), t.normalized) d
+            t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1), t.valid_from, t.thread, d.*)::text
+        from truth t, memdb._describe(memdb._card(_faults.scope, t.card_id), t.normalized, t.terms) d
         union all
-        select 'postings', t.card_id, row(w.term, least(w.occurrences, 32767), least(w.total, 32767), t.has_key, t.valid_from)::text
-        from truth t, lateral (select *, sum(occurrences) over () as total from memdb._terms(t.posted)) w
+        select 'postings', t.card_id, row(w.term, w.occurrences, t.card_length, t.has_key, t.valid_from)::text
+        from truth t, unnest(t.terms, t.counts) w (term, occurrences)
         union all
         select 'vectors', t.card_id, row(t.fact, t.has_key, t.valid_from, true)::text from truth t
         union all
@@ -42,7 +42,8 @@ begin
         union all
         select 'texts', t.card_id, row(
             t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1), t.valid_from, t.thread,
-            t.length, t.wording, t.speaker, t.subject, t.cues, t.profile_rank)::text
+            t.length, t.wording, t.speaker, t.subject, t.relations, t.asks, t.speaks_of_self, t.tells_time, t.tells_change,
+            t.tells_event, t.denies, t.adds, t.is_tentative, t.is_one_of_many, t.is_learned, t.is_insight, t.profile_rank)::text
         from memdb.texts t where t.scope = _faults.scope and t.is_scanned is not null
         union all
         select 'postings', p.card_id, row(p.term, p.occurrences, p.card_length, p.has_key, p.valid_from)::text

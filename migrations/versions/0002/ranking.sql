@@ -18,7 +18,22 @@ begin
         add column thread text collate "C",
         add column speaker text collate "C",
         add column subject text collate "C",
-        add column cues text[] collate "C";
+        add column relations text[] collate "C",
+        add column asks boolean,
+        add column speaks_of_self boolean,
+        add column tells_time boolean,
+        add column tells_change boolean,
+        add column tells_event boolean,
+        add column denies boolean,
+        add column adds boolean,
+        add column is_tentative boolean,
+        add column is_one_of_many boolean,
+        add column is_learned boolean,
+        add column is_insight boolean;
+
+    alter type memdb._candidate
+        add attribute rank integer,             -- in its channel
+        add attribute match double precision;  -- its score, but for the favour of a time that the question names
 
     -- A candidate that has been ranked, and later read more closely.
     create type memdb._ranked as (
@@ -31,6 +46,28 @@ begin
         coverage       double precision,
         evidence       double precision,
         signals        real[]
+    );
+
+    -- What memdb._with_statement_signals needs to know of a hit.
+    create type memdb._statement as (
+        place             integer,
+        subject           text,
+        is_note           boolean,           -- neither a turn nor a learned fact, and not long
+        weight            double precision,  -- from 1 for a note of one statement to 0 for a passage
+        in_other_alphabet boolean,
+        meaning           double precision,
+        coverage          double precision,
+        matches           memdb._match[]
+    );
+
+    -- Two hits, by their places, that may answer the question about the same subject.
+    create type memdb._rival_pair as (
+        older    integer,
+        newer    integer,
+        odds     double precision,  -- they are rivals if it is positive
+        outdates boolean,
+        in_chat  boolean,
+        signals  real[]
     );
 
     -- A query, and what search has made of it.

@@ -1,0 +1,39 @@
+-- A long query keeps 48 of its terms, the rarest in this scope, and 12 of its needles, the longest. So it costs no more
+-- than a few short ones. Terms that no card holds keep their share of the 48, or any long query would seem answered.
+create or replace function memdb._most_telling_parts(visibility memdb._visibility, parts memdb._query_part[])
+returns memdb._query_part[]
+language plpgsql stable as $$
+declare
+    _most_terms constant integer := 48;
+    _most_needles constant integer := 12;
+begin
+    return array(
+        with sorted as materialized (
+            select n, memdb._is_posted(parts[n]) as is_posted, parts[n].pattern from generate_subscripts(parts, 1) n
+        ), counted as (
+            select s.*, (
+                select count(*) from (
+                    select from unnest(memdb._live_flags(visibility)) live_flag,
+                    lateral (
+                        select from memdb.postings p
+                        where p.scope = visibility.scope and p.is_live = live_flag and p.term = s.pattern collate "C"
+                          and memdb._summary_is_visible(visibility, p.card_id, p.has_key, p.valid_from, p.until, p.ended_by)
+                        offset 0
+                    ) p
+                    where s.is_posted and (select count(*) > _most_terms from sorted s where s.is_posted) limit 20
+                ) held
+            ) as cards
+            from sorted s offset 0
+        )
+        select parts[n]
+        from (
+            select c.n, c.is_posted, row_number() over (alike order by c.cards, length(c.pattern) desc, c.n) as place,
+                   count(*) over alike / count(*) over (partition by c.is_posted)::float as share
+            from counted c
+            window alike as (partition by c.is_posted, c.cards = 0)
+        ) ranked
+        where place <= case when is_posted then ceil(share * _most_terms) else _most_needles end
+        order by n
+    );
+end
+$$;
