@@ -21,10 +21,10 @@ begin
     -- The same for cards that differ only in their numbers.
     wording := ('x' || left(encode(sha256(convert_to(translate(normalized, '0123456789', ''), 'UTF8')), 'hex'), 8))::bit(32)::integer;
     subject := memdb._subject(_said);
-    if terms && memdb._relation_terms() then
+    if memdb._word_set(memdb._relation_terms()) ?| terms then
         relations := array(select term from unnest(terms) term where term = any (memdb._relation_terms()) order by term collate "C");
     end if;
-    is_one_of_many := coalesce(terms && memdb._plural_terms(), false);
+    is_one_of_many := memdb._word_set(memdb._plural_terms()) ?| terms;
     _cues := memdb._cues(_said);
     asks := 'asks' = any (_cues);
     speaks_of_self := 'first_person' = any (_cues);

@@ -12,6 +12,7 @@ declare
         scope, coalesce(_asked.as_of, _asked.now), _asked.max_event_id, _asked.since, _asked.before,
         _asked.kinds, _asked.tags, _asked.metadata);
     _found record;
+    _retyped text;
 begin
     _asked := memdb._checked_search(query, embedding, _asked, options);
     perform memdb._check_rebuilt(scope);
@@ -27,6 +28,12 @@ begin
     end if;
     if hits is null then
         _found := memdb._search_steps(_visibility, case when query ~ '\S' then query end, _unit, _asked);
+        if 'text' = any (_asked.channels) and _found.parts <> '{}' and not memdb._has_held_word(_found.parts) then
+            _retyped := memdb._in_other_layout(_visibility, query);
+        end if;
+        if _retyped is not null then
+            _found := memdb._search_steps(_visibility, _retyped, null, _asked);  -- The vector of the wrong letters means nothing.
+        end if;
         hits := _found.hits;
         period := _found.period;
     end if;

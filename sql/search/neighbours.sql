@@ -4,12 +4,11 @@ returns table (centre_id bigint, card_id bigint, distance integer)
 language plpgsql stable rows 100 as $$
 begin
     return query
-    select c.id, n.card_id, (side.direction * n.place)::integer
-    from (
-        select c.id, c.thread collate "C" as thread, c.valid_from
-        from (select distinct unnest(card_ids)) given (id),
-        lateral (select * from memdb.cards c where c.scope = visibility.scope and c.id = given.id limit 1) c
-        where c.thread is not null offset 0
+    select c.id, unnest(side.card_ids), side.direction * generate_series(1, cardinality(side.card_ids))
+    from unnest(card_ids) given (id),
+    lateral (
+        select c.id, c.thread collate "C" as thread, c.valid_from from memdb.cards c
+        where c.scope = visibility.scope and c.id = given.id and c.thread is not null limit 1
     ) c,
     lateral (values
         (-1, array(
@@ -24,7 +23,6 @@ begin
               and memdb._span_is_visible(visibility, row(s.*))
             order by s.valid_from, s.card_id limit reach
         ))
-    ) side (direction, card_ids),
-    unnest(side.card_ids) with ordinality n (card_id, place);
+    ) side (direction, card_ids);
 end
 $$;

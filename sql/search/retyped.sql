@@ -19,6 +19,21 @@ begin
 end
 $$;
 
+-- Whether the scope is sure to hold a word as typed, which spares most queries the look at the other layout.
+create or replace function memdb._has_held_word(parts memdb._query_part[]) returns boolean
+language plpgsql immutable as $$
+declare
+    _part memdb._query_part;
+begin
+    foreach _part in array parts loop
+        if _part.channel = 'text' and _part.cards > 0 and _part.prefix is not null and coalesce(_part.variants, '{}') = '{}' then
+            return true;
+        end if;
+    end loop;
+    return false;
+end
+$$;
+
 -- Numbers are the same on both layouts, and a letter or two match by chance.
 create or replace function memdb._telling_terms(query text) returns text[]
 language plpgsql immutable as $$

@@ -1,15 +1,14 @@
 -- The steps of a search, in order. The candidates, the shortlist and the rivals are returned for benchmarks.fit.
 create or replace function memdb._search_steps(
     visibility memdb._visibility, query text, unit halfvec, asked memdb._search_options, all_candidates boolean default false,
-    out hits memdb.hit[], out period memdb.period, out candidates memdb._ranked[], out shortlist memdb._ranked[],
-    out rivals jsonb
+    out hits memdb.hit[], out period memdb.period, out parts memdb._query_part[],
+    out candidates memdb._ranked[], out shortlist memdb._ranked[], out rivals jsonb
 )
 language plpgsql stable as $$
 declare
     _present constant timestamptz := coalesce(asked.now, visibility.present);
     _question memdb._question;
     _normalized text;
-    _retyped text;
     _found record;
     _matches memdb._match[];
     _is_fused constant boolean := query is not null and cardinality(asked.channels) > 1;
@@ -21,9 +20,7 @@ declare
     _version text;
 begin
     if query is not null and 'text' = any (asked.channels) then
-        _retyped := memdb._in_other_layout(visibility, query);
-        unit := case when _retyped is null then unit end;  -- The vector of the wrong letters means nothing.
-        query := memdb._with_joined_numbers(visibility, coalesce(_retyped, query));
+        query := memdb._with_joined_numbers(visibility, query);
     end if;
     _question.text := query;
     _question.unit := unit;
@@ -48,6 +45,7 @@ begin
         _found := memdb._find(visibility, asked, greatest(asked.k, 500), _question, period.phrase);
     end if;
     _question := _found.question;
+    parts := _question.parts;
 
     -- A question that is only a time asks for what was written then.
     if _question.shares is null and _question.period is not null then

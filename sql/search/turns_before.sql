@@ -10,7 +10,7 @@ declare
     _visibility constant memdb._visibility := memdb._visibility_for(scope, as_of, max_event_id, since, before, kinds, tags, metadata);
 begin
     return query
-    select n.centre_id, (memdb._card(scope, n.card_id)).text from memdb._neighbours(_visibility, card_ids, 1) n
+    select n.centre_id, (memdb._card(scope, n.card_id)).text from memdb._neighbours(_visibility, array(select distinct unnest(card_ids)), 1) n
     where n.distance = -1;
 end
 $$;

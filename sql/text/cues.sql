@@ -4,34 +4,34 @@ language plpgsql immutable as $$
 declare
     _spaced constant text := memdb._spaced(left(normalized, 600));
     _words constant text[] := array_remove(string_to_array(_spaced, ' '), '');
-    _is_past constant boolean := memdb._has_past_verb(left(normalized, 600));
+    _is_past constant boolean := memdb._has_past_verb_among(_words);
 begin
     return array_remove(array[
         case when strpos(normalized, '?') > 0 then 'asks' end,
-        case when _words && '{i,i''m,i''ve,i''d,i''ll,my,me,mine,we,we''re,we''ve,our,я,меня,мне,мной,мой,моя,мое,мои,мою,моего,
-            моей,моем,моему,моих,мы,нас,нам,наш,наша,наше,наши,нашу,нашего,нашей,нашем,наших}' then 'first_person' end,
-        case when _words && '{you,your,you''ve,ты,тебя,твой,твоя,твое,твои,вы,ваш,ваша,ваше,ваши}' then 'second_person' end,
-        case when _words && '{now,nowadays,anymore,instead,switched,moved,relocated,changed,replaced,quit,stopped,updated,update,
+        case when memdb._word_set('{i,i''m,i''ve,i''d,i''ll,my,me,mine,we,we''re,we''ve,our,я,меня,мне,мной,мой,моя,мое,мои,мою,моего,
+            моей,моем,моему,моих,мы,нас,нам,наш,наша,наше,наши,нашу,нашего,нашей,нашем,наших}') ?| _words then 'first_person' end,
+        case when memdb._word_set('{you,your,you''ve,ты,тебя,твой,твоя,твое,твои,вы,ваш,ваша,ваше,ваши}') ?| _words then 'second_person' end,
+        case when memdb._word_set('{now,nowadays,anymore,instead,switched,moved,relocated,changed,replaced,quit,stopped,updated,update,
             raised,lowered,increased,reduced,extended,postponed,rescheduled,pushed,migrated,upgraded,swapped,renamed,left,sold,
             dropped,cancelled,canceled,removed,deleted,closed,retired,resigned,promoted,became,traded,correction,divorced,ended,
-            теперь,отныне,вместо,ушел,ушла,ушли,стал,стала}'
+            теперь,отныне,вместо,ушел,ушла,ушли,стал,стала}') ?| _words
             or _spaced like any ('{% no longer %,% any more %,% these days %,% took over %,% gave up %,% given up %,% called off %,% stepped down %,
                 % my new %,% our new %,% new job %,% больше не %,% уже не %,% нову_ работу %,% мо_ нов%,% сменил%,% поменял%,
                 % изменил%,% заменил%,% перешел %,% перешл%,% переехал%,% перебрал%,% перенес%,% пересел%,% бросил%,% перестал%,
                 % отменил%,% отменен%,% повысил%,% поднял%,% снизил%,% увеличил%,% продал%,% уволил%,% удалил%,% закрыл%,
                 % отказал%,% устроил_с%,% устроился %,% отключил%,% развел%,% убрал%,% расстал%}') then 'change' end,
-        case when _words && '{not,never,don''t,doesn''t,isn''t,aren''t,can''t,не,нет}' then 'negation' end,
-        case when _words && '{if,would,might,maybe,wish,thinking,considering,someday,imagine,suppose,i''d,we''d,dream,hope,hoping,
+        case when memdb._word_set('{not,never,don''t,doesn''t,isn''t,aren''t,can''t,не,нет}') ?| _words then 'negation' end,
+        case when memdb._word_set('{if,would,might,maybe,wish,thinking,considering,someday,imagine,suppose,i''d,we''d,dream,hope,hoping,
             бы,если,может,возможно,
-            мечтаю,мечтает,думаю,думает,подумываю,представь,допустим}' then 'tentative' end,
-        case when _words && '{also,too,another,second,additionally,тоже,также,еще,второй,вторая,вторую,второго}'
+            мечтаю,мечтает,думаю,думает,подумываю,представь,допустим}') ?| _words then 'tentative' end,
+        case when memdb._word_set('{also,too,another,second,additionally,тоже,также,еще,второй,вторая,вторую,второго}') ?| _words
             or _spaced like '% as well %' then 'addition' end,
-        case when _words && '{yesterday,today,tomorrow,last,next,ago,recently,week,weekend,month,year,years,monday,tuesday,
+        case when memdb._word_set('{yesterday,today,tomorrow,last,next,ago,recently,week,weekend,month,year,years,monday,tuesday,
             wednesday,thursday,friday,saturday,sunday,вчера,сегодня,завтра,назад,недавно,неделе,неделю,выходных,месяце,месяц,
-            году,года,лет}' then 'time' end,
+            году,года,лет}') ?| _words then 'time' end,
         case when _is_past then 'past' end,
         -- "We flew to Rome", but not "The wedding is booked" or "It was founded".
-        case when _is_past and not _words && '{is,are,am,was,were,has,have}' then 'event' end,
+        case when _is_past and not memdb._word_set('{is,are,am,was,were,has,have}') ?| _words then 'event' end,
         case when _words[1] in ('when', 'когда') or _spaced like any ('{% how long %,% как давно %}') then 'when' end
     ], null);
 end

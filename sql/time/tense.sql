@@ -1,14 +1,28 @@
 create or replace function memdb._has_past_verb(normalized text) returns boolean
+language sql immutable as $$
+    select memdb._has_past_verb_among(memdb._word_list(normalized))
+$$;
+
+create or replace function memdb._has_past_verb_among(words text[]) returns boolean
 language plpgsql immutable as $$
+declare
+    _word text;
 begin
-    return exists (
-        select from unnest(memdb._word_list(normalized)) word
-        where word = any ('{was,were,did,had,held,wasn''t,weren''t,didn''t,went,came,met,saw,ate,drank,bought,sold,paid,spent,
-                            said,told,wrote,sent,gave,took,got,made,won,lost,left,ran,drove,flew,broke,spoke,began,ел,ела,ели}')
-           or word like '__%ed' and word not like '%eed'
-           or word like any ('{__%л,__%ла,__%ло,__%ли,__%лся,__%лась,__%лось,__%лись}')
-              and word not in ('или', 'если', 'около', 'после', 'дела', 'недели', 'квартал', 'начала', 'числа')
-    );
+    if memdb._word_set('{was,were,did,had,held,wasn''t,weren''t,didn''t,went,came,met,saw,ate,drank,bought,sold,paid,spent,
+                         said,told,wrote,sent,gave,took,got,made,won,lost,left,ran,drove,flew,broke,spoke,began,ел,ела,ели}') ?| words then
+        return true;
+    elsif (array_to_string(words, ' ') || ' ') not like all ('{"%ed %",%л%}') then
+        return false;
+    end if;
+    foreach _word in array words loop
+        if _word like '__%ed' and _word not like '%eed'
+            or _word like any ('{__%л,__%ла,__%ло,__%ли,__%лся,__%лась,__%лось,__%лись}')
+               and _word not in ('или', 'если', 'около', 'после', 'дела', 'недели', 'квартал', 'начала', 'числа')
+        then
+            return true;
+        end if;
+    end loop;
+    return false;
 end
 $$;
 

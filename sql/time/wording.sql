@@ -3,8 +3,22 @@
 
 -- The text with spaces for punctuation, and one more at each end, so that LIKE can match whole words.
 create or replace function memdb._spaced(normalized text) returns text
+language plpgsql immutable as $$
+declare
+    _sign text;
+begin
+    -- Several times quicker than translate.
+    foreach _sign in array string_to_array(E'.,;:!?()[]"«»“”/-–—\n\r\t', null) loop
+        normalized := replace(normalized, _sign, ' ');
+    end loop;
+    return ' ' || normalized || ' ';
+end
+$$;
+
+-- For the operator ?|, which looks each word up instead of comparing it with all. Of a constant, it is made once for a plan.
+create or replace function memdb._word_set(words text[]) returns jsonb
 language sql immutable as $$
-    select ' ' || translate(normalized, E'.,;:!?()[]"«»“”/-–—\n\r\t', repeat(' ', 22)) || ' '
+    select jsonb_object(words, words)
 $$;
 
 create or replace function memdb._word_list(normalized text) returns text[]
