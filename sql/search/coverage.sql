@@ -1,18 +1,21 @@
 -- Each part's share of the query, or null if no part counts as evidence. An identifier says more than a word does.
 create or replace function memdb._shares(parts memdb._query_part[]) returns double precision[]
 language plpgsql immutable as $$
+declare
+    _part memdb._query_part;
+    _shares double precision[] := '{}';
+    _total double precision := 0;
 begin
-    return (
-        select array_agg(weight / total order by n)
-        from (
-            select c.ordinality as n, w.weight, sum(w.weight) over () as total
-            from unnest(parts) with ordinality c,
-            lateral (select c.weight * case
-                when role not in ('name', 'word') then 0 when (channel, role) = ('substring', 'name') then 3 else 1
-            end) w (weight)
-        ) weighed
-        where total > 0
-    );
+    foreach _part in array parts loop
+        _shares := _shares || _part.weight * case
+            when _part.role not in ('name', 'word') then 0 when _part.channel = 'substring' and _part.role = 'name' then 3 else 1
+        end;
+        _total := _total + _shares[cardinality(_shares)];
+    end loop;
+    for _n in 1 .. cardinality(_shares) loop
+        _shares[_n] := _shares[_n] / nullif(_total, 0);
+    end loop;
+    return case when _total > 0 then _shares end;
 end
 $$;
 

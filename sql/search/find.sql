@@ -43,19 +43,3 @@ begin
     end if;
 end
 $$;
-
--- Whether copies of a few notes have filled a channel, so that other matches may lie beyond its end.
-create or replace function memdb._is_full_of_repeats(visibility memdb._visibility, candidates memdb._candidate[], depth integer)
-returns boolean
-language plpgsql stable as $$
-begin
-    if (select count(*) < depth or count(distinct c.rank) >= 5 from unnest(candidates) c where c.channel = 'text') then
-        return false;
-    end if;
-    return 5 > (
-        select count(distinct t.normalized) from unnest(candidates) c,
-        lateral (select t.normalized from memdb.texts t where t.scope = visibility.scope and t.card_id = c.card_id limit 1) t
-        where c.channel = 'text'
-    );
-end
-$$;

@@ -19,7 +19,7 @@ declare
     _farthest double precision;
     _best_words double precision;
     _ranked memdb._ranked[];
-    _copies bigint[];
+    _may_have_copies boolean;
 begin
     foreach _part in array question.parts loop
         if _part.channel = 'text' then
@@ -148,25 +148,16 @@ begin
                         when m.valid_from <@ question.period or m.tells_time = 1 then 1 else 0.5::float * m.is_turn end
         ) p (in_period)
         offset 0
-    ), copies as materialized (
-        select card_id from (
-            select m.card_id, row_number() over (
-                partition by m.wording, m.bm25, m.substring_rank, m.valid_from <@ question.favoured
-                order by m.valid_from > visibility.earlier, m.valid_from desc, m.card_id desc
-            ) as copy
-            from matched m where (select o.may_have_copies from overall o)
-        ) numbered
-        where copy > 3
     )
     select array(
         select row(card_id, merit, vector_rank, text_rank, substring_rank, similarity, null, null, signals || chat_share::real)::memdb._ranked
         from (
             select w.*, memdb._blended_sum(w.signals, 'candidate', w.chat_share) as merit from weighed w
-            order by merit desc, card_id desc limit case when not exists (select from copies) then wanted end
+            order by merit desc, card_id desc limit (select case when not o.may_have_copies then wanted end from overall o)
         ) best
-    ), array(select c.card_id from copies c)
-    into _ranked, _copies;
-    return case when _copies = '{}' then _ranked else memdb._with_copies_last(_ranked, _copies, wanted) end;
+    ), (select o.may_have_copies from overall o)
+    into _ranked, _may_have_copies;
+    return case when _may_have_copies then memdb._with_copies_last(visibility, question, _ranked, wanted) else _ranked end;
 end
 $$;
 
@@ -177,50 +168,5 @@ declare
     _days constant double precision := (date_part('epoch', upper(period)) - date_part('epoch', lower(period))) / 86400;
 begin
     return 1 - ln(greatest(least(_days, 400), 1)) / ln(400);
-end
-$$;
-
--- After three copies of a note, the others yield to any card that is a fair match by its words, which is the third signal.
-create or replace function memdb._with_copies_last(ranked memdb._ranked[], copies bigint[], wanted integer) returns memdb._ranked[]
-language plpgsql immutable as $$
-declare
-    _ceiling constant double precision := (
-        select least(0.25 * max(r.merit), min(r.merit) filter (where r.signals[3] >= 0.25 and r.card_id <> all (copies))) - 1
-        from unnest(ranked) r
-    );
-begin
-    for _n in 1 .. cardinality(ranked) loop
-        if ranked[_n].card_id = any (copies) then
-            ranked[_n].merit := round(1e4 * least(ranked[_n].merit, _ceiling + ranked[_n].merit / 100)) / 1e4;
-        end if;
-    end loop;
-    return array(select r from unnest(ranked) r order by r.merit desc, r.card_id desc limit wanted);
-end
-$$;
-
--- A channel that is asked for alone keeps its own order.
-create or replace function memdb._in_channel_order(
-    visibility memdb._visibility, question memdb._question, candidates memdb._candidate[], wanted integer
-) returns memdb._ranked[]
-language plpgsql stable as $$
-declare
-    _candidate memdb._candidate;
-    _found memdb._ranked;
-    _ranked memdb._ranked[] := '{}';
-begin
-    foreach _candidate in array coalesce(candidates[:wanted], '{}') loop
-        _found := row(_candidate.card_id, 5 * ln(11 / (10::float + _candidate.rank)), null, null, null, null, 0, 0, null);
-        if _candidate.channel = 'vector' then
-            _found.vector_rank := _candidate.rank;
-            _found.similarity := _candidate.score;
-        else
-            _found.text_rank := case when _candidate.channel = 'text' then _candidate.rank end;
-            _found.substring_rank := case when _candidate.channel = 'substring' then _candidate.rank end;
-            _found.similarity := -(memdb._unit_of(visibility, _candidate.card_id) <#> question.unit);
-        end if;
-        _found.evidence := coalesce(_found.similarity, 0);
-        _ranked := _ranked || _found;
-    end loop;
-    return _ranked;
 end
 $$;

@@ -9,14 +9,12 @@ declare
     _shares constant double precision[] := question.shares;
     _fair_score constant double precision := 0.25 * hits[1].score;
     _terms text[];
-    _is_broad boolean;
 begin
     -- Two cards with keys are two facts.
     if not exists (select from unnest(hits[:16]) h where h.key is null) then
         return '{}';
     end if;
     _terms := array(select p.pattern from unnest(_parts) p);
-    _is_broad := memdb._is_broad(question);
     return array(
         with read as materialized (
             select h.ordinality::integer as place, h.id, h.key is not null as has_key, h.valid_from, h.similarity, h.coverage, h.score,
@@ -44,8 +42,8 @@ begin
                        1,
                        c.closeness,
                        memdb._shared_opening(o.normalized, n.normalized),
-                       (o.parts = n.parts and not _is_broad)::integer * n.coverage,
-                       _is_broad::integer * (1 - c.change),
+                       (o.parts = n.parts and not q.is_broad)::integer * n.coverage,
+                       q.is_broad::integer * (1 - c.change),
                        c.change,
                        c.change * c.closeness,
                        greatest(o.similarity - n.similarity, 0),
@@ -76,7 +74,8 @@ begin
                 select coalesce(p.cosine, 0.6 * least(o.coverage, n.coverage)), p.brevity * coalesce(
                     p.changes and (o.subject = any (n.terms) or o.speaks_of_self or o.subject <> all (_terms) or n.names <> '{}'), false)::integer
                 offset 0
-            ) c (closeness, change)
+            ) c (closeness, change),
+            lateral (select (select memdb._is_broad(question))) q (is_broad)  -- A subquery runs only if there is a pair.
             -- "The mail service" and "the login service" share only the frame of a question about a third.
             where (p.changes or n.coverage > 0.999 or o.parts <> n.parts or cardinality(n.parts) < 2
                    or o.subject = any (n.terms) or n.subject = any (o.terms))
