@@ -46,7 +46,7 @@ begin
     ), near as materialized (
         select * from memdb._neighbours(visibility, array(
             select f.card_id from fused f where least(f.vector_rank, f.text_rank, f.substring_rank) <= 15
-            order by f.fused desc, f.card_id desc limit 16
+            order by f.fused desc, f.card_id desc limit 10
         ), 2)
         where visibility.has_threads
     ), taught as materialized (
