@@ -76,7 +76,9 @@ def load(
                 writer.flush()
         if not dry_run:
             for name, count in written.items():
-                store.all(drafts.finish_deferred(name, count))
+                after = 0
+                while after is not None:
+                    after = store.one(drafts.finish_deferred(name, count, after))
     return list(written)
 
 

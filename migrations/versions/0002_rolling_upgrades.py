@@ -10,6 +10,6 @@ down_revision = "0001"
 
 
 def upgrade(execute: Callable[[str], None]) -> None:
-    for part in ("names", "upgrades", "client_types", "words", "time", "ranking", "learning", "serving"):
+    for part in ("names", "upgrades", "client_types", "words", "time", "ranking", "learning", "serving", "speed"):
         execute((Path(__file__).with_name(revision) / f"{part}.sql").read_text(encoding="utf-8"))
     execute(REQUEST_REBUILD)

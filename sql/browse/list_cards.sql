@@ -24,7 +24,7 @@ begin
     from (
         select c.id, c.valid_from from (
             select c.id, c.valid_from from memdb.cards c
-            where c.scope = list_cards.scope and c.text is not null and (c.valid_from, c.id) < (_page.valid_from, _page.id)
+            where c.scope = list_cards.scope and isfinite(c.recorded_at) and c.erased_by is null and (c.valid_from, c.id) < (_page.valid_from, _page.id)
               and c.valid_from between coalesce(since, '-infinity') and least(_page.as_of, before)
               and memdb._meets_filters(_filters, c.kind, c.tags, c.metadata)
               and (key_prefix is null or starts_with(c.key, key_prefix))

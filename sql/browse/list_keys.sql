@@ -20,7 +20,7 @@ begin
     from (
         select c.* from (
             select c.id, c.key, c.text, c.valid_from, c.fact from memdb.cards c
-            where c.scope = list_keys.scope and c.text is not null and (c.valid_from, c.id) < (_page.valid_from, _page.id)
+            where c.scope = list_keys.scope and isfinite(c.recorded_at) and c.erased_by is null and (c.valid_from, c.id) < (_page.valid_from, _page.id)
               and c.valid_from <= _page.as_of and c.id + 0 <= _page.max_event_id and starts_with(c.key, coalesce(prefix, ''))
             order by c.valid_from desc, c.id desc offset 0
         ) c

@@ -5,13 +5,13 @@ declare
     _given record;
 begin
     select * into _given from jsonb_to_record(arguments) as (
-        scope text, card_ids bigint[], embedder text, most bigint, quantize boolean
+        scope text, card_ids bigint[], embedder text, after bigint, most bigint, quantize boolean
     );
     case request
     when 'fill_vectors' then
         return next to_jsonb(memdb._fill_vectors(_given.scope, _given.card_ids, memdb._client_flat(embeddings), _given.embedder));
     when 'finish_deferred' then
-        return next to_jsonb(memdb._place_waiting_vectors(_given.scope, _given.most, patient => true));
+        return next to_jsonb(memdb._finish_deferred(_given.scope, _given.after, _given.most));
     -- The steps of `memdb maintain`: the scopes to step through, one step, and the commands to run afterwards.
     when 'begin' then
         perform memdb._require_owner('maintain the store');

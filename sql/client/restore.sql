@@ -10,7 +10,6 @@ declare
     _type text;
     _once text;
     _appended record;
-    -- Cards that wait to be indexed together.
     _card_ids bigint[] := '{}';
     _units halfvec[] := '{}';
     _changed_ids bigint[] := '{}';
@@ -24,10 +23,6 @@ begin
             where e.scope = _client_restore.scope and e.id = (_line ->> 'id')::bigint
               and e.recorded_at = (_line ->> 'recorded_at')::timestamptz
         ));
-        if _type <> 'card' and _card_ids <> '{}' then
-            perform memdb._derive(scope, _card_ids, _units, _changed_ids, deferred => true);
-            select '{}', '{}', '{}' into _card_ids, _units, _changed_ids;
-        end if;
 
         if id is null then
             _now := greatest(_now, clock_timestamp(), (memdb._clock(scope, null, null)).recorded_at);
@@ -59,7 +54,7 @@ begin
         return next;
     end loop;
     if _card_ids <> '{}' then
-        perform memdb._derive(scope, _card_ids, _units, _changed_ids, deferred => true);
+        perform memdb._defer(scope, _card_ids, _units, _changed_ids);
     end if;
 end
 $$;

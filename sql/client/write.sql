@@ -1,5 +1,5 @@
 -- Remember for a JSON array of cards, which shares the cost of indexing them. Embeddings run in parallel with the cards.
--- An error's detail is the index of its card. The options are embedder, and deferred, which memdb._derive explains.
+-- An error's detail is the index of its card. The options are embedder, and deferred, which sql/derive/deferred.sql explains.
 create or replace function memdb._client_write(
     scope text, cards text, embeddings vector[] default null, options jsonb default '{}'
 ) returns table (outcome text, card memdb.card, superseded memdb.card)
@@ -49,8 +49,10 @@ begin
         get stacked diagnostics _hint = pg_exception_hint;
         raise exception using errcode = sqlstate, message = sqlerrm, hint = _hint, detail = _index;
     end;
-    if cardinality(_new_ids) > 0 then
-        perform memdb._derive(scope, _new_ids, _units, _changed_ids, (options -> 'deferred')::boolean is true);
+    if cardinality(_new_ids) > 0 and (options -> 'deferred')::boolean then
+        perform memdb._defer(scope, _new_ids, _units, _changed_ids);
+    elsif cardinality(_new_ids) > 0 then
+        perform memdb._derive(scope, _new_ids, _units, _changed_ids);
     end if;
 end
 $$;

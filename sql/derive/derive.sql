@@ -1,8 +1,5 @@
 -- Brings postings and vectors up to date after cards were appended, and the spans of others changed with them.
--- With deferred, more is to come in this transaction, and the caller will settle the graph at the end.
-create or replace function memdb._derive(
-    scope text, new_ids bigint[], units halfvec[], changed_ids bigint[], deferred boolean default false
-) returns void
+create or replace function memdb._derive(scope text, new_ids bigint[], units halfvec[], changed_ids bigint[]) returns void
 language plpgsql as $$
 declare
     _new constant memdb._span_summary[] := memdb._span_summaries(scope, new_ids);
@@ -11,7 +8,7 @@ begin
     if cardinality(changed_ids) > 0 then
         perform memdb._copy_span_summaries(scope, changed_ids);
     end if;
-    perform memdb._index_texts(scope, _new, is_scanned => not _is_large and coalesce(cardinality(changed_ids), 0) = 0);
-    perform memdb._store_vectors(scope, _new, units, null, _is_large, deferred);
+    perform memdb._index_texts(scope, _new, is_scanned => not _is_large and coalesce(cardinality(changed_ids), 0) = 0),
+            memdb._store_vectors(scope, _new, units, null, _is_large);
 end
 $$;

@@ -5,6 +5,8 @@ language plpgsql as $$
 declare
     _open constant bigint := 9223372036854775807;
     _horizon timestamptz;
+    _span memdb.spans;
+    _reached timestamptz := moment;
     _losers bigint[];
     _winners bigint[];
 begin
@@ -18,17 +20,22 @@ begin
         order by c.valid_from limit 1
     ) c;
 
-    with closed as (
+    -- One by one, since a fact's open spans do not overlap: the first that reaches the horizon is the last.
+    loop
+        select s.* into _span from memdb.spans s
+        where s.scope = _update_spans.scope and s.fact = _update_spans.fact and s.known_until = _open and s.until > _reached
+        order by s.until, s.since desc limit 1;
+        exit when not found or _span.since >= _horizon;
         update memdb.spans s set known_until = event_id
-        where s.scope = _update_spans.scope and s.fact = _update_spans.fact and s.known_until = _open
-          and s.until > moment and s.since < _horizon
-        returning s.*
-    ), kept as (
-        insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)
-        select _update_spans.scope, c.card_id, c.since, moment, event_id, c.fact, c.valid_from, c.thread
-        from closed c where c.since < moment
-    )
-    select array_agg(c.card_id) into _losers from closed c;
+        where s.scope = _update_spans.scope and s.card_id = _span.card_id and s.known_from = _span.known_from and s.since = _span.since;
+        if _span.since < moment then
+            insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)
+            values (scope, _span.card_id, _span.since, moment, event_id, fact, _span.valid_from, _span.thread);
+        end if;
+        _losers := _losers || _span.card_id;
+        _reached := _span.until;
+        exit when _reached >= _horizon;
+    end loop;
 
     -- The winner can change only where a card begins or a tombstone falls.
     with turns as (

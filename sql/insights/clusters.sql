@@ -9,22 +9,27 @@ declare
     _candidate_ids constant bigint[] := memdb._cluster_candidates(_visibility, _settings);
     _units constant halfvec[] := array(select memdb._unit_of(_visibility, id) from unnest(_candidate_ids) id);
     _insight_ids constant bigint[] := array(select id from unnest(_candidate_ids) id where (memdb._card(scope, id)).kind = 'insight');
-    _taken bigint[] := _insight_ids;
+    _free integer[] := array(select generate_series(cardinality(_insight_ids) + 1, cardinality(_candidate_ids)));
+    _unit halfvec;
+    _near integer[];
     _earlier_sources bigint[];
     _card_ids bigint[];
 begin
     -- Each card in turn gathers those close to it. Sleep's own insights go first, so that a repeat joins one.
     for _n in 1 .. cardinality(_candidate_ids) loop
-        continue when _n > cardinality(_insight_ids) and _candidate_ids[_n] = any (_taken);
+        continue when _n > cardinality(_insight_ids) and _n <> all (_free);
         _earlier_sources := case when _n <= cardinality(_insight_ids) then (memdb._card(scope, _candidate_ids[_n])).sources else '{}' end;
-        _card_ids := array(
-            select near.id from (
-                select p.id from unnest(_candidate_ids, _units) p (id, unit) where -(p.unit <#> _units[_n]) >= _min_similarity offset 0
-            ) near
-            where near.id <> all (_taken) limit greatest(50 - cardinality(_earlier_sources), 0)
+        _unit := _units[_n];
+        _near := array(
+            select n from unnest(_free) n where -(_units[n] <#> _unit) >= _min_similarity limit greatest(50 - cardinality(_earlier_sources), 0)
         );
-        continue when _card_ids = '{}' or cardinality(_card_ids || _earlier_sources) < (_settings -> 'sleep_min_cards')::float;
-        _taken := _taken || _card_ids;
+        -- A card that is close to none is left out of all later comparisons, which halves them.
+        if _near = array[_n] then
+            _free := array_remove(_free, _n);
+        end if;
+        continue when _near = '{}' or cardinality(_near) + cardinality(_earlier_sources) < (_settings -> 'sleep_min_cards')::float;
+        _free := array(select n from unnest(_free) n where n <> all (_near));
+        _card_ids := array(select _candidate_ids[n] from unnest(_near) n);
         _card_ids := array(select distinct id from unnest(_card_ids || _earlier_sources) id order by id);
         continue when memdb._was_undone(_visibility, _card_ids);
         return next row(_card_ids, memdb._summary(scope, _card_ids), null)::memdb.cluster;

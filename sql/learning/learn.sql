@@ -60,7 +60,7 @@ begin
     end loop;
 
     if _written <> '{}' then
-        perform memdb._derive(scope, _written, _units, _changed_ids, false);
+        perform memdb._derive(scope, _written, _units, _changed_ids);
     end if;
     if _unread <> '{}' then
         perform memdb._append_reading(scope, extractor, _unread, _facts, _now);

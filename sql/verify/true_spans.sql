@@ -35,6 +35,18 @@ language plpgsql stable as $$
 declare
     _open constant bigint := 9223372036854775807;
 begin
+    -- One that was known before this card, and was never retracted, hides it wherever those after it do.
+    if later_versions > 1 then
+        later_versions := coalesce((
+            select later.place from (
+                select c.id, row_number() over (order by c.valid_from, c.id) as place from memdb.cards c
+                where c.scope = _hiding_ranges.scope and c.fact = _hiding_ranges.fact
+                  and (c.valid_from, c.id) > (_hiding_ranges.valid_from, _hiding_ranges.card_id)
+                order by c.valid_from, c.id limit later_versions
+            ) later
+            where later.id < card_id and not memdb._is_retracted(scope, fact, later.id, 'infinity') limit 1
+        ), later_versions);
+    end if;
     return array(
         select row(t.id, _open, t.at, 'infinity')::memdb._two_clock_range from memdb.tombstones t
         where t.scope = _hiding_ranges.scope and t.fact = _hiding_ranges.fact

@@ -9,7 +9,7 @@ begin
             select s.card_id, s.since from memdb.spans s
             where s.scope = _version_at.scope and s.fact = _version_at.fact
               and s.known_until = 9223372036854775807 and s.until > moment
-            order by s.until limit 1
+            order by s.until, s.since desc limit 1
         ) s
         where s.since <= moment
     ));

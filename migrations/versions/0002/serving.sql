@@ -39,8 +39,6 @@ create type memdb._page as (
 -- In a block, since Citus would send its workers the whole script.
 do $$
 begin
-    create index cards_by_time on memdb.cards (scope, valid_from, id) where text is not null;
-
     -- For the HTTP server. A revoked token keeps its row, so that the server never opens up again.
     create table memdb.tokens (
         id         bigint generated always as identity primary key,

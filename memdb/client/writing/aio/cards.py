@@ -33,8 +33,9 @@ async def remember_all(
             with located_in_batch(place, start):
                 batch = ready[start : start + drafts.BATCH]
                 written += await runner.all(drafts.write(scoped.name, batch, scoped.model_name, deferred))
-        if deferred:
-            await runner.all(drafts.finish_deferred(scoped.name, len(ready)))
+        after = 0 if deferred else None
+        while after is not None:
+            after = await runner.one(drafts.finish_deferred(scoped.name, len(ready), after))
         return written
 
     try:

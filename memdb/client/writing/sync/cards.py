@@ -32,8 +32,9 @@ def remember_all(scoped: ScopedStore, cards: Iterable[Mapping[str, Any]], place:
             with located_in_batch(place, start):
                 batch = ready[start : start + drafts.BATCH]
                 written += runner.all(drafts.write(scoped.name, batch, scoped.model_name, deferred))
-        if deferred:
-            runner.all(drafts.finish_deferred(scoped.name, len(ready)))
+        after = 0 if deferred else None
+        while after is not None:
+            after = runner.one(drafts.finish_deferred(scoped.name, len(ready), after))
         return written
 
     try:
