@@ -12,6 +12,8 @@ begin
         return next to_jsonb(memdb._fill_vectors(_given.scope, _given.card_ids, memdb._client_flat(embeddings), _given.embedder));
     when 'finish_deferred' then
         return next to_jsonb(memdb._finish_deferred(_given.scope, _given.after, _given.most));
+    when 'place_surplus' then
+        return next to_jsonb(memdb._place_surplus_vectors(_given.scope));
     -- The steps of `memdb maintain`: the scopes to step through, one step, and the commands to run afterwards.
     when 'begin' then
         perform memdb._require_owner('maintain the store');

@@ -20,7 +20,6 @@ create or replace function memdb._finish_deferred(scope text, after bigint, writ
 language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 declare
-    _is_large boolean;
     _last bigint;
     _card_ids bigint[];
     _units halfvec[];
@@ -40,10 +39,9 @@ begin
     end if;
     delete from memdb.deferred_cards d where d.scope = _finish_deferred.scope and d.card_id > after and d.card_id <= _last;
 
-    _is_large := memdb._scope_is_large(scope);
     _cards := memdb._span_summaries(scope, _card_ids);
-    perform memdb._index_texts(scope, _cards, is_scanned => not _is_large and not exists (select from unnest(_cards) c where not c.is_live)),
-            memdb._insert_vectors(scope, _cards, _units, null, _is_large);
+    perform memdb._index_texts(scope, _cards, supersedes => exists (select from unnest(_cards) c where not c.is_live)),
+            memdb._insert_vectors(scope, _cards, _units, null, memdb._scope_is_large(scope));
     return _last;
 end
 $$;

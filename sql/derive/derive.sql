@@ -1,14 +1,16 @@
 -- Brings postings and vectors up to date after cards were appended, and the spans of others changed with them.
-create or replace function memdb._derive(scope text, new_ids bigint[], units halfvec[], changed_ids bigint[]) returns void
+-- Without places, the vectors wait outside the HNSW index, which is most of the cost of a write to a large scope.
+create or replace function memdb._derive(
+    scope text, new_ids bigint[], units halfvec[], changed_ids bigint[], places boolean default true
+) returns void
 language plpgsql as $$
 declare
     _new constant memdb._span_summary[] := memdb._span_summaries(scope, new_ids);
-    _is_large constant boolean := memdb._scope_is_large(scope);
 begin
     if cardinality(changed_ids) > 0 then
-        perform memdb._copy_span_summaries(scope, changed_ids);
+        perform memdb._copy_span_summaries(scope, changed_ids, places);
     end if;
-    perform memdb._index_texts(scope, _new, is_scanned => not _is_large and coalesce(cardinality(changed_ids), 0) = 0),
-            memdb._store_vectors(scope, _new, units, null, _is_large);
+    perform memdb._index_texts(scope, _new, supersedes => coalesce(changed_ids <> '{}', false)),
+            memdb._store_vectors(scope, _new, units, null, places and memdb._scope_is_large(scope));
 end
 $$;

@@ -1,4 +1,6 @@
-create or replace function memdb._index_texts(scope text, cards memdb._span_summary[], is_scanned boolean) returns void
+-- The texts of a scope's first facts are scanned for substrings, so a small scope seldom pays for the trigram index.
+-- Those written along with a supersession are not, or the versions of a few keys could make that scan long.
+create or replace function memdb._index_texts(scope text, cards memdb._span_summary[], supersedes boolean) returns void
 language plpgsql as $$
 begin
     with analysed as materialized (
@@ -13,7 +15,9 @@ begin
             scope, card_id, is_scanned, normalized, terms, valid_from, thread, length, wording, speaker, subject, relations, asks,
             speaks_of_self, tells_time, tells_change, tells_event, denies, adds, is_tentative, is_one_of_many, is_learned,
             is_insight, profile_rank)
-        select scope, a.card_id, is_scanned, a.normalized, a.terms, a.valid_from, (a.card).thread, d.*
+        select scope, a.card_id, not supersedes and not memdb._is_large((
+                   select e.facts from memdb.events e where e.scope = _index_texts.scope and e.id = a.card_id
+               )), a.normalized, a.terms, a.valid_from, (a.card).thread, d.*
         from analysed a, memdb._describe(a.card, a.normalized, a.terms) d
     )
     insert into memdb.postings (scope, is_live, term, card_id, has_key, valid_from, until, ended_by, occurrences, card_length)

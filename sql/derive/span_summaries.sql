@@ -35,7 +35,7 @@ end
 $$;
 
 -- Copies the span summary of cards whose spans have changed to their postings and vectors.
-create or replace function memdb._copy_span_summaries(scope text, card_ids bigint[]) returns void
+create or replace function memdb._copy_span_summaries(scope text, card_ids bigint[], places boolean default true) returns void
 language plpgsql as $$
 declare
     _card memdb._span_summary;
@@ -53,7 +53,7 @@ begin
         select * into _vector from memdb.vectors v where v.scope = _copy_span_summaries.scope and v.card_id = _card.card_id;
         continue when not found;
         if _vector.is_live <> _card.is_live then
-            _vector.place := case when memdb._scope_is_large(scope)
+            _vector.place := case when places and memdb._scope_is_large(scope)
                 then memdb._place(scope, _card.fact, _card.is_live, _vector.embedding) else 'waiting' end;
         end if;
         update memdb.vectors v

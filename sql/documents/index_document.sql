@@ -41,7 +41,8 @@ begin
         end loop;
         perform memdb._derive(
             scope, array_remove(_new_ids, null),
-            array(select n.unit from unnest(_new_ids, _units[_first_change:]) n (id, unit) where n.id is not null), _changed_ids);
+            array(select n.unit from unnest(_new_ids, _units[_first_change:]) n (id, unit) where n.id is not null), _changed_ids,
+            places => _count - _first_change < 100);  -- A long document would hold the lock for too long.
     end if;
     perform memdb.forget(scope, key, at => coalesce(valid_from, _now)) from unnest(_surplus) key;
 

@@ -42,6 +42,7 @@ language plpgsql as $$
 declare
     _units halfvec[] := memdb._reused_vectors(scope, source, texts, moment);
     _dimensions integer;
+    _given record;
 begin
     if cardinality(embeddings) > 0 then
         embedded := coalesce(embedded, array(select generate_series(1, cardinality(texts))));
@@ -53,8 +54,9 @@ begin
         end if;
         _dimensions := cardinality(embeddings) / cardinality(embedded);
         perform memdb._adopt_embedder(embedder, _dimensions);
+        select embeddings as numbers into _given;  -- Each slice of a variable would copy the whole array. A field's does not.
         for _n in 1 .. cardinality(embedded) loop
-            _units[embedded[_n]] := memdb._unit_vector(embeddings[(_n - 1) * _dimensions + 1 : _n * _dimensions]);
+            _units[embedded[_n]] := memdb._unit_vector(_given.numbers[(_n - 1) * _dimensions + 1 : _n * _dimensions]);
         end loop;
     end if;
     if embedder is not null and exists (select from unnest(_units) unit where unit is null) then

@@ -77,3 +77,23 @@ begin
     return _moved;
 end
 $$;
+
+-- One short step after a long document. It moves vectors only while a search would scan more than it does in a small scope.
+create or replace function memdb._place_surplus_vectors(scope text) returns bigint
+language plpgsql security definer set search_path from current
+set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+begin
+    perform memdb._authorize(scope, 'write');
+    if exists (
+        select from unnest('{t,f}'::boolean[]) live_flag,
+        lateral (
+            select count(*) from memdb.vectors v
+            where v.scope = _place_surplus_vectors.scope and v.is_live = live_flag and v.place = 'waiting'
+        ) waiting
+        where memdb._is_large(waiting.count)
+    ) then
+        return memdb._place_waiting_vectors(scope, 200, patient => false);
+    end if;
+    return 0;
+end
+$$;

@@ -21,7 +21,8 @@ begin
         _earlier_sources := case when _n <= cardinality(_insight_ids) then (memdb._card(scope, _candidate_ids[_n])).sources else '{}' end;
         _unit := _units[_n];
         _near := array(
-            select n from unnest(_free) n where -(_units[n] <#> _unit) >= _min_similarity limit greatest(50 - cardinality(_earlier_sources), 0)
+            select n from (select unnest(_free)) free (n) where -(_units[n] <#> _unit) >= _min_similarity
+            limit greatest(50 - cardinality(_earlier_sources), 0)
         );
         -- A card that is close to none is left out of all later comparisons, which halves them.
         if _near = array[_n] then

@@ -44,7 +44,7 @@ begin
     end if;
     _visibility := memdb._visibility_for(fact.scope, null, null);
     select t.* into _turn from memdb.readings r, memdb._card(fact.scope, r.card_id) t
-    where r.scope = fact.scope and r.id > fact.id and r.extractor is not null and r.fact_ids @> array[fact.id]
+    where r.scope = fact.scope and r.id > fact.id and r.extractor <> '' and r.fact_ids @> array[fact.id]
       and t.id <> all (fact.sources) and t.valid_from > moment and t.text is not null and memdb._will_hold(_visibility, t)
       and (memdb._version_at(fact.scope, memdb._hash(fact.key), t.valid_from)).id = fact.id
     order by t.valid_from, t.id limit 1;

@@ -22,7 +22,7 @@ create or replace function memdb._has_learned(visibility memdb._visibility) retu
 language plpgsql stable as $$
 begin
     return visibility.has_threads
-       and exists (select from memdb.readings r where r.scope = visibility.scope and r.id <= visibility.max_event_id and r.extractor is not null);
+       and exists (select from memdb.readings r where r.scope = visibility.scope and r.id <= visibility.max_event_id and r.extractor <> '');
 end
 $$;
 

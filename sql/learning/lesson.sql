@@ -95,30 +95,35 @@ create or replace function memdb._known_facts(visibility memdb._visibility, turn
 language plpgsql stable as $$
 declare
     _scope constant text := visibility.scope;
+    _turn_ids constant bigint[] := array(select t.id from unnest(turns) t);
+    _began constant timestamptz := turns[1].valid_from;
     _ids bigint[];
-    _terms text[];
+    _terms jsonb;
     _units halfvec[];
 begin
     _ids := array(
-        select c.id from (
-            select distinct f.fact from memdb.derivations d,
-            lateral (select c.fact, c.key from memdb.cards c where c.scope = _scope and c.id = d.derived_id limit 1) f
-            where d.scope = _scope and memdb._is_learned(f.key) and turns <> '{}'
-        ) f,
-        lateral (select coalesce(
-            (memdb._version_at(_scope, f.fact, turns[1].valid_from)).id, (memdb._version_at(_scope, f.fact, visibility.as_of)).id
-        )) c (id)
+        select distinct on (c.fact) c.id
+        from (select distinct d.derived_id from memdb.derivations d where d.scope = _scope and _began is not null) d,
+        lateral (
+            select s.since <= _began and s.until > _began as held_then from memdb.spans s
+            where s.scope = _scope and s.card_id = d.derived_id and int8range(s.known_from, s.known_until) @> visibility.max_event_id
+              and (tstzrange(s.since, s.until) @> _began or tstzrange(s.since, s.until) @> visibility.as_of)
+            offset 0
+        ) s,
+        lateral (select c.id, c.fact, c.key, c.sources from memdb.cards c where c.scope = _scope and c.id = d.derived_id limit 1) c
         -- One that was said in these very turns is being read anew.
-        where c.id is not null and not (memdb._card(_scope, c.id)).sources && array(select t.id from unnest(turns) t)
+        where memdb._is_learned(c.key) and not c.sources && _turn_ids
+        order by c.fact, s.held_then desc
     );
     if cardinality(_ids) > 100 then
-        _terms := memdb._term_array((select string_agg(left(t.text, 2000), ' ') from unnest(turns) t));
-        _units := array(select memdb._unit_of(visibility, t.id) from unnest(turns) t);
+        _terms := memdb._word_set(memdb._term_array(memdb._normalize((select string_agg(left(t.text, 2000), ' ') from unnest(turns) t))));
+        _units := array(select memdb._unit_of(visibility, id) from unnest(_turn_ids) id);
         _ids := array(
-            select id from unnest(_ids) id, memdb._unit_of(visibility, id) unit,
+            select id from unnest(_ids) id
+            left join lateral (select v.embedding from memdb.vectors v where v.scope = _scope and v.card_id = id limit 1) v on true,
             lateral (select t.terms from memdb.texts t where t.scope = _scope and t.card_id = id limit 1) t
-            order by coalesce((select max(-(unit <#> u)) from unnest(_units) u), 0)
-                + 0.3 * (select avg((term = any (_terms))::integer) from unnest(t.terms) term) desc nulls last, id desc
+            order by coalesce((select max(-(v.embedding <#> _units[n])) from generate_subscripts(_units, 1) n), 0)
+                + 0.3 * (select avg((_terms ? term)::integer::float) from unnest(t.terms) term) desc nulls last, id desc
             limit 100
         );
     end if;

@@ -31,7 +31,7 @@ language sql stable as $$
         select null, null, jsonb_build_object(
             'extractor', min(r.extractor), 'card_ids', array_agg(r.card_id order by r.card_id),
             'facts', coalesce(jsonb_object_agg(r.card_id, r.fact_ids) filter (where r.fact_ids <> '{}'), '{}'))
-        from memdb.readings r where e.type = 'learn' and r.scope = _events.scope and r.id = e.id and r.extractor is not null
+        from memdb.readings r where e.type = 'learn' and r.scope = _events.scope and r.id = e.id and r.extractor <> ''
         having count(*) > 0
         limit 1
     ) d (card_id, at, details) on true

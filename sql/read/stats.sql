@@ -21,15 +21,15 @@ begin
                    where s.known_until > _clock.max_event_id and s.since <= _clock.as_of and s.until > _clock.as_of
                ) as effective,
                coalesce(sum(pg_column_size(row(s.*))), 0) as bytes
-        from memdb.spans s where s.scope = stats.scope and s.fact is not null
+        from memdb.spans s where s.scope = stats.scope and s.fact >= memdb._least_fact()
     ) s, (
         select coalesce(sum(pg_column_size(row(p.*))), 0) as bytes from memdb.postings p where p.scope = stats.scope
     ) p, (
         select coalesce(sum(pg_column_size(row(x.*))), 0) as bytes from memdb.texts x
-        where x.scope = stats.scope and x.is_scanned is not null
+        where x.scope = stats.scope and x.is_scanned = any ('{f,t}')
     ) x, (
         select count(*), coalesce(sum(pg_column_size(row(v.*))), 0) as bytes from memdb.vectors v
-        where v.scope = stats.scope and v.is_live is not null
+        where v.scope = stats.scope and v.is_live = any ('{f,t}')
     ) v;
 end
 $$;

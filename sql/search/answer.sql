@@ -46,7 +46,7 @@ begin
     else
         perform from memdb.spans s
         where s.scope = _search.scope and tstzrange(s.since, s.until) @> _visibility.as_of
-          and int8range(s.known_from, s.known_until) @> _visibility.max_event_id and s.fact is not null
+          and int8range(s.known_from, s.known_until) @> _visibility.max_event_id and s.fact >= memdb._least_fact()
         limit 1;
         reason := case when found then 'no_match' else 'empty_scope' end;
     end if;

@@ -12,7 +12,7 @@ begin
     if question.text is not null then
         _parts := memdb._query_parts(
             question.text, time_phrase, words_too => not 'text' = any (asked.channels) and 'substring' = any (asked.channels));
-        if cardinality(_parts) > 12 then
+        if cardinality(_parts) > 32 or _parts[cardinality(_parts) - 2].channel = 'substring' then  -- The needles come last.
             _parts := memdb._most_telling_parts(visibility, _parts);
         end if;
         for _n in 1 .. cardinality(_parts) loop

@@ -10,7 +10,10 @@ declare
     _wanted constant integer := greatest(depth, 32);
 begin
     if not exact_scan and memdb._hnsw_is_quicker(visibility) then
-        if visibility.is_latest then
+        _found := case when coalesce(visibility.since, visibility.before) is not null then memdb._all_if_few_in_dates(visibility, unit) end;
+        if _found is not null then
+            _places := '{}';
+        elsif visibility.is_latest then
             _found := array(
                 select row('vector', w.card_id, w.similarity, null, null)::memdb._candidate
                 from memdb._hnsw_scan(visibility, true, unit, _wanted) w
@@ -19,7 +22,7 @@ begin
             _found := memdb._nearest_in_the_past(visibility, unit, _wanted);
         end if;
     end if;
-    if coalesce(cardinality(_found), 0) < _wanted then
+    if _places <> '{}' and coalesce(cardinality(_found), 0) < _wanted then
         _places := '{waiting,copy,graph,near}';
         _found := null;
     end if;
@@ -40,6 +43,28 @@ begin
             order by score desc, card_id desc limit depth
         ) pooled
     );
+end
+$$;
+
+-- Every visible card between since and before, or null if those dates hold many. HNSW would walk far to meet a few.
+create or replace function memdb._all_if_few_in_dates(visibility memdb._visibility, unit halfvec) returns memdb._candidate[]
+language plpgsql stable as $$
+declare
+    _card_ids constant bigint[] := array(
+        select c.id from memdb.cards c
+        where c.scope = visibility.scope and isfinite(c.recorded_at)  -- as in cards_by_date
+          and c.valid_from >= coalesce(visibility.since, '-infinity') and c.valid_from < coalesce(visibility.before, 'infinity')
+          and c.id + 0 <= visibility.max_event_id
+        order by c.valid_from limit 2000
+    );
+begin
+    return case when cardinality(_card_ids) < 2000 then array(
+        select row('vector', v.card_id, -(v.embedding <#> unit), null, null)::memdb._candidate from unnest(_card_ids) dated (id),
+        lateral (
+            select v.card_id, v.embedding from memdb.vectors v
+            where v.scope = visibility.scope and v.card_id = dated.id and memdb._vector_is_visible(visibility, row(v.*)) limit 1
+        ) v
+    ) end;
 end
 $$;
 

@@ -27,7 +27,7 @@ begin
         end, n.name)
         from memdb._terms(_normalized) t
         left join (
-            select n.term, min(name collate "C") collate "default" from unnest(_names) name, memdb._terms(name) n group by n.term
+            select n.term, min(name collate "C") collate "default" from unnest(_names[:48]) name, memdb._terms(name) n group by n.term
         ) n (term, name) using (term)
         order by t.term collate "C"
     );

@@ -25,7 +25,7 @@ begin
     _question.text := query;
     _question.unit := unit;
     _question.sentence_similarities := asked.sentence_similarities;
-    _normalized := memdb._normalize(query);
+    _normalized := memdb._normalize(memdb._ends_of(query));
     _question.cues := case when query is null then '{}' else memdb._cues(_normalized) end;
     if query is not null and asked.read_time is not false then
         period := memdb._period_for(visibility, query, _present, asked.as_of);

@@ -42,6 +42,7 @@ create or replace function memdb._needle_matches(visibility memdb._visibility, p
 language plpgsql stable set plan_cache_mode = force_custom_plan set enable_bitmapscan = on as $$
 declare
     _scope constant text := visibility.scope;
+    _is_unspaced constant boolean := needle ~ memdb._unspaced_scripts();
     _like constant text := '%' || replace(replace(replace(needle, '\', '\\'), '%', '\%'), '_', '\_') || '%';
 begin
     return array(
@@ -61,7 +62,7 @@ begin
                 select s.valid_from from memdb.spans s
                 where s.scope = _scope and s.card_id = t.card_id and memdb._span_is_visible(visibility, row(s.*)) limit 1
             ) s,
-            memdb._stands_whole(needle, t.normalized) whole
+            lateral (select _is_unspaced or memdb._stands_whole(needle, t.normalized) offset 0) w (whole)
         ) m
         -- Where #517 is there, #5170 is only another number.
         where whole or not (some_whole and needle ~ '\d$')
@@ -72,7 +73,7 @@ $$;
 -- Whether a needle occurs other than inside a longer word or number, as #517 does in #5170.
 create or replace function memdb._stands_whole(needle text, normalized text) returns boolean
 language sql immutable as $$
-    select needle ~ memdb._unspaced_scripts() or exists (
+    select exists (
         select from (
             select lag(right(piece, 1)) over (order by n), left(piece, 1)
             from string_to_table(normalized, needle) with ordinality p (piece, n)

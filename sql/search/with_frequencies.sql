@@ -6,7 +6,11 @@ returns memdb._query_part[]
 language plpgsql stable as $$
 declare
     _most constant bigint := case when memdb._is_large(visibility.facts) then 2000 end;
+    _needle_parts integer[];
 begin
+    if needle_matches <> '{}' then
+        _needle_parts := array(select m.part from unnest(needle_matches) m);
+    end if;
     visibility.is_filtered := false;
     return array(
         select row(
@@ -30,9 +34,7 @@ begin
                 limit _most + 1
             ) p
         ) p (cards, counted, terms),
-        lateral (
-            select count(*)::integer from unnest(needle_matches) m where c.channel = 'substring' and m.part = c.ordinality
-        ) n (cards)
+        lateral (select coalesce(cardinality(array_positions(_needle_parts, c.ordinality::integer)), 0)) n (cards)
         order by c.ordinality
     );
 end

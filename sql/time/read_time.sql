@@ -24,7 +24,7 @@ begin
     if not isfinite(now) then
         return null;
     end if;
-    for _mention in select * from memdb._time_mentions(memdb._single_spaced(memdb._normalize(query)), now at time zone timezone) loop
+    for _mention in select * from memdb._time_mentions(memdb._single_spaced(memdb._normalize(memdb._ends_of(query))), now at time zone timezone) loop
         -- A closing year overrules what only sounds like a time: "who hosts the today show in 2019".
         if _mentions > 0 and memdb._is_closing_year(_mention.phrase, _mention.lead, _mention.tail)
             and memdb._year_in(_period.phrase) is null and not memdb._says(_mention.lead, '{and,or,than,и,или,чем}')
@@ -56,4 +56,12 @@ begin
     end if;
     return _period;
 end
+$$;
+
+-- The words at the start and the end of a long text. The dates in between are those of what was pasted, and not a question's.
+create or replace function memdb._ends_of(query text) returns text
+language sql immutable as $$
+    select case when length(query) <= 600 then query else
+        left(query, 300 - strpos(reverse(left(query, 300)), ' ')) || ' . ' || substr(right(query, 300), strpos(right(query, 300), ' ') + 1)
+    end
 $$;

@@ -57,10 +57,10 @@ begin
             _under_trigrams := _under_trigrams || _text.card_id;
         end if;
     end loop;
-    perform memdb._index_texts(scope, memdb._span_summaries(scope, _under_trigrams), is_scanned => false);
+    perform memdb._index_texts(scope, memdb._span_summaries(scope, _under_trigrams), supersedes => true);
     perform memdb._index_texts(
         scope, memdb._span_summaries(scope, array(select unnest(card_ids) except select unnest(_under_trigrams))),
-        is_scanned => memdb._scope_is_large(scope) is not true);
+        supersedes => false);
 end
 $$;
 

@@ -44,7 +44,7 @@ begin
             t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1), t.valid_from, t.thread,
             t.length, t.wording, t.speaker, t.subject, t.relations, t.asks, t.speaks_of_self, t.tells_time, t.tells_change,
             t.tells_event, t.denies, t.adds, t.is_tentative, t.is_one_of_many, t.is_learned, t.is_insight, t.profile_rank)::text
-        from memdb.texts t where t.scope = _faults.scope and t.is_scanned is not null
+        from memdb.texts t where t.scope = _faults.scope and t.is_scanned = any ('{f,t}')
         union all
         select 'postings', p.card_id, row(p.term, p.occurrences, p.card_length, p.has_key, p.valid_from)::text
         from memdb.postings p where p.scope = _faults.scope
@@ -52,7 +52,7 @@ begin
         select 'vectors', v.card_id, row(v.fact, v.has_key, v.valid_from,
             memdb._is_unit(v.embedding, _dimensions) and v.known_from between v.card_id and _head.max_event_id
             and not (v.is_live and v.place = 'near'))::text
-        from memdb.vectors v where v.scope = _faults.scope and v.is_live is not null
+        from memdb.vectors v where v.scope = _faults.scope and v.is_live = any ('{f,t}')
         union all
         select 'folds', d.derived_id, row(d.fact, d.source_id)::text from memdb.derivations d where d.scope = _faults.scope
         union all
@@ -67,7 +67,7 @@ begin
         from memdb.postings p where p.scope = _faults.scope
         union
         select 'vectors', v.card_id, v.is_live, v.valid_from, v.until, v.ended_by
-        from memdb.vectors v where v.scope = _faults.scope and v.is_live is not null
+        from memdb.vectors v where v.scope = _faults.scope and v.is_live = any ('{f,t}')
     ), misstated as (
         -- A span summary may say less than it could: no until, or is_live after its time. What it does say must be so.
         select part, card_id from (

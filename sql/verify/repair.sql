@@ -40,7 +40,7 @@ declare
 begin
     delete from memdb.postings p where p.scope = _rederive.scope and (p.card_id in (select unnest(card_ids))) is true;
     delete from memdb.texts t where t.scope = _rederive.scope and t.card_id = any (card_ids);
-    perform memdb._index_texts(scope, cards, is_scanned => memdb._scope_is_large(scope) is not true);
+    perform memdb._index_texts(scope, cards, supersedes => false);
 
     perform memdb._delete_derivations(scope, card_ids);
     perform memdb._add_derivations(scope, card_ids);

@@ -36,10 +36,10 @@ begin
         perform memdb._add_derivations(card.scope, array[card.id]);
     end if;
 
-    if card.key is not null then
+    if not _is_new or card.key is not null and exists (select from memdb.tombstones t where t.scope = card.scope and t.fact = _fact) then
         changed_ids := memdb._update_spans(card.scope, _fact, card.valid_from, card.id);
     elsif card.valid_until is distinct from card.valid_from then
-        -- Without a key, nothing else bears on it.
+        -- Nothing else bears on the first card of a fact.
         insert into memdb.spans (scope, card_id, since, until, known_from, fact, valid_from, thread)
         values (card.scope, card.id, card.valid_from, coalesce(card.valid_until, 'infinity'), card.id,
                 _fact, card.valid_from, card.thread);

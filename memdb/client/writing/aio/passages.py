@@ -58,19 +58,20 @@ async def put(
             embedder=scoped.model_name,
         )
         try:
-            return Indexed(
-                source=source,
-                outcome=await store.one(write),
-                passages=len(passages),
-                embedded=len(vectors),
-                encoding=extracted.guessed_encoding,
-            )
+            outcome = await store.one(write)
+            break
         except ConflictError:  # Another writer replaced a passage whose vector was to be reused.
             attempt += 1
             if attempt == ATTEMPTS:
                 raise
         finally:
             store.router.wrote(scoped.name, None)
+    # In short transactions of their own, so that other writers get their turns.
+    while store.embedder and await store.one(statements.request("maintain", "place_surplus", scope=scoped.name)):
+        pass
+    return Indexed(
+        source=source, outcome=outcome, passages=len(passages), embedded=len(vectors), encoding=extracted.guessed_encoding
+    )
 
 
 async def drop(scoped: AsyncScopedStore, source: str, reason: str) -> bool:

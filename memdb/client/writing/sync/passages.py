@@ -55,19 +55,24 @@ def put(scoped: ScopedStore, source: str, extracted: formats.Extracted, details:
             embedder=scoped.model_name,
         )
         try:
-            return Indexed(
-                source=source,
-                outcome=store.one(write),
-                passages=len(passages),
-                embedded=len(vectors),
-                encoding=extracted.guessed_encoding,
-            )
+            outcome = store.one(write)
+            break
         except ConflictError:  # Another writer replaced a passage whose vector was to be reused.
             attempt += 1
             if attempt == ATTEMPTS:
                 raise
         finally:
             store.router.wrote(scoped.name, None)
+    # In short transactions of their own, so that other writers get their turns.
+    while store.embedder and store.one(statements.request("maintain", "place_surplus", scope=scoped.name)):
+        pass
+    return Indexed(
+        source=source,
+        outcome=outcome,
+        passages=len(passages),
+        embedded=len(vectors),
+        encoding=extracted.guessed_encoding,
+    )
 
 
 def drop(scoped: ScopedStore, source: str, reason: str) -> bool:
