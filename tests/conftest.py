@@ -10,6 +10,7 @@ default one off the search path, as managed services have it; `public` is the ot
 import os
 import subprocess
 import sys
+import tempfile
 import uuid
 from contextlib import suppress
 from types import SimpleNamespace
@@ -119,11 +120,12 @@ class Server:
 
 @pytest.fixture(scope="session")
 def bare_server(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
+    with pytest.MonkeyPatch.context() as patch, tempfile.TemporaryDirectory() as runtime:
         for name in [name for name in os.environ if name.startswith("MEMDB_") and not name.startswith("MEMDB_TEST_")]:
             patch.delenv(name)
         patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each command would compile memdb anew
         patch.setenv("MEMDB_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("XDG_RUNTIME_DIR", runtime)  # The warm process of the commands stops when this goes.
         embedded = None if os.environ.get("MEMDB_TEST_URL") else EmbeddedServer(major=MAJOR)
         if embedded:
             embedded.start()

@@ -44,7 +44,7 @@ class Cards:
 
     @property
     def is_right(self) -> NDArray[np.bool_]:
-        return self.answer != 0
+        return self.answer.astype(bool)
 
 
 @dataclass(frozen=True)

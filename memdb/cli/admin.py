@@ -14,6 +14,7 @@ from memdb.cli.output import progress_bar, say, to_json
 from memdb.client import statements
 from memdb.client.connections.address import given_url
 from memdb.client.operations.sync import migration
+from memdb.hooks.sessions import recent_failures
 
 MARKS = {"ok": ("✓", "green"), "warning": ("!", "yellow"), "failed": ("✕", "red")}
 
@@ -63,6 +64,8 @@ def doctor(url: Url = None, as_json: Json = False) -> None:
     except memdb.MemdbError as error:
         name = "login" if isinstance(error, memdb.DatabaseError) else "set-up"
         report = memdb.Preflight([memdb.Check(name, "failed", error.message, error.hint)])
+    if failures := recent_failures():
+        report = memdb.Preflight([*report.checks, failures])
     if as_json:
         print(to_json({"ok": report.ok, "checks": report.checks}))
     for check in [] if as_json else report.checks:

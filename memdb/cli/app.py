@@ -12,7 +12,7 @@ PANELS = {
     "Memory": "demo.demo write.remember read.recall read.history read.sift write.retract write.forget write.erase",
     "Browsing": "browse.list_cards browse.list_keys browse.list_threads browse.get_cards browse.find_text",
     "Conversations": "learn.learn learn.context learn.profile learn.lesson learn.submit",
-    "Agents": "mcp.mcp serve.serve token",
+    "Agents": "hook mcp.mcp serve.serve token",
     "Links": "links.link links.unlink links.graph",
     "Tending": "tend.consolidate tend.sleep tend.feedback tend.valence tend.status tend.configure",
     "Files": "files.import_ files.export documents",

@@ -19,6 +19,12 @@ console = Console(markup=False, highlight=False, emoji=False)
 side_console = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 
+def look_at_terminal() -> None:
+    """Anew, for a process that serves another command. Other modules hold these two, so they are changed in place."""
+    for each in (console, side_console):
+        Console.__init__(each, markup=False, highlight=False, emoji=False, stderr=each is side_console)
+
+
 def styled(*parts: str | tuple[str, str]) -> Text:
     return Text.assemble(*((printable(p), "") if isinstance(p, str) else (printable(p[0]), p[1]) for p in parts))
 

@@ -2,15 +2,18 @@
 
 import html
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from memdb.errors import InvalidInputError
 from memdb.results.cards import Card, Hit
-from memdb.results.context import CLOSING, OPENING
+from memdb.results.context import CLOSING, OPENING, estimated_tokens
+from memdb.results.display import shortened
 
 PROFILE_SHARE = 0.3  # of the budget, whatever the text, so that a provider can cache the start of the prompt
 SMALLEST_PROFILE = 120
 BEST_HITS = 2
-SECTIONS = ("profile", "relevant", "more", "outdated")
+SECTIONS = ("profile", "relevant", "more", "outdated", "last_session")
+LONGEST_TURN = 400  # characters, for an agent, whose own replies can be very long
 
 
 def briefing(profile: list[Card], hits: list[Hit], max_tokens: int, count: Callable[[str], int]) -> str:
@@ -28,16 +31,28 @@ def briefing(profile: list[Card], hits: list[Hit], max_tokens: int, count: Calla
     return _text(block.sections) if block.cards else ""
 
 
+def for_session(sections: dict[str, list[Card]], max_tokens: int) -> tuple[str, list[Card]]:
+    """A block for a coding agent, and the cards in it. The turns of its last session come newest first."""
+    block = _Block(estimated_tokens)
+    for place, (name, cards) in enumerate(sections.items(), start=1):
+        cut = (
+            replace(card, text=shortened(card.text, LONGEST_TURN)) if card.kind == "message" else card for card in cards
+        )
+        block.add(name, cut, max_tokens * place / len(sections), repeats=name == "last_session")
+    block.sections.get("last_session", []).reverse()
+    return _text(block.sections) if block.cards else "", block.cards
+
+
 class _Block:
     def __init__(self, count: Callable[[str], int]) -> None:
         self.sections: dict[str, list[str]] = {}
         self.cards: list[Card] = []
         self._count = count
 
-    def add(self, section: str, cards: Iterable[Card], budget: float) -> None:
+    def add(self, section: str, cards: Iterable[Card], budget: float, repeats: bool = False) -> None:
         """Whole cards only, since half a sentence can say the opposite."""
         for card in cards:
-            if any(_repeats(card, shown) for shown in self.cards):
+            if not repeats and any(_repeats(card, shown) for shown in self.cards):
                 continue
             longer = self.sections | {section: [*self.sections.get(section, []), _line(card)]}
             if self._count(_text(longer)) <= budget:

@@ -28,6 +28,7 @@ class Settings:
     date_order: str | None = None
     with_tools: bool = False
     all_scopes: bool = False
+    mask: Callable[[str], str] = str  # for the words of Claude Code's sessions
 
 
 @dataclass

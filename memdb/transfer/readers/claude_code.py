@@ -57,14 +57,14 @@ def read(source: Source, settings: Settings, summary: Summary) -> Iterator[Entry
             at = times.read(line["timestamp"]) if line.get("timestamp") else None
             metadata = {"source": "claude-code", "cwd": line.get("cwd"), "branch": line.get("gitBranch")}
             for which, speaker, text in _said(part(line, "message", dict, required=True), role, settings, summary):
-                turn = Turn(("claude-code", uuid, which), thread, speaker, text, at, metadata)
+                turn = Turn(("claude-code", uuid, which), thread, speaker, settings.mask(text), at, metadata)
                 yield from turn_entries(record.place, turn, summary)
 
     def convert_queued(item: Queued, record: Record) -> Iterator[Entry]:
         line = record.fields
         thread = f"claude-code/{part(line, 'sessionId', str, required=True)}"
         at = times.read(line["timestamp"]) if line.get("timestamp") else None
-        turn = Turn(item.turn_id, thread, "user", item.text, at, {"source": "claude-code"})
+        turn = Turn(item.turn_id, thread, "user", settings.mask(item.text), at, {"source": "claude-code"})
         summary.left_out["lines that are not messages"] -= 1
         return turn_entries(record.place, turn, summary)
 

@@ -22,13 +22,17 @@ def context_for(
     text, max_tokens = as_text("text", text), as_integer("max_tokens", max_tokens)
     clocks = checked(options, scoped.pin)
     profile = scoped.read(Card, "profile", clocks.get("as_of") or clocks.get("now"), clocks["max_event_id"])
-    hits: list[Hit] = []
-    if text.strip():
-        # A question opens or ends a long paste.
-        query = text if len(text) <= LONGEST_QUERY else f"{text[: LONGEST_QUERY // 2]}\n{text[-LONGEST_QUERY // 2 :]}"
-        search = Search.of(scoped, query, {"k": HITS, **options})
-        hits = [hit for hit in (search.recall(None, None, False, None)).hits if not _is_taken_back(hit)]
-    return briefing(profile, hits, max_tokens, count_tokens)
+    return briefing(profile, relevant_hits(scoped, text, options), max_tokens, count_tokens)
+
+
+def relevant_hits(scoped: ScopedStore, text: str, options: SearchOptions) -> list[Hit]:
+    """None if memdb abstains."""
+    if not text.strip():
+        return []
+    # A question opens or ends a long paste.
+    query = text if len(text) <= LONGEST_QUERY else f"{text[: LONGEST_QUERY // 2]}\n{text[-LONGEST_QUERY // 2 :]}"
+    search = Search.of(scoped, query, {"k": HITS, **options})
+    return [hit for hit in (search.recall(None, None, False, None)).hits if not _is_taken_back(hit)]
 
 
 def _is_taken_back(hit: Hit) -> bool:

@@ -70,7 +70,11 @@ async def put(
     while store.embedder and await store.one(statements.request("maintain", "place_surplus", scope=scoped.name)):
         pass
     return Indexed(
-        source=source, outcome=outcome, passages=len(passages), embedded=len(vectors), encoding=extracted.guessed_encoding
+        source=source,
+        outcome=outcome,
+        passages=len(passages),
+        embedded=len(vectors),
+        encoding=extracted.guessed_encoding,
     )
 
 

@@ -1,0 +1,1 @@
+"""Memory for Claude Code, through its hooks."""
