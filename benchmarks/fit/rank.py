@@ -1,6 +1,7 @@
 """The weights for rank: those that put the fewest wrong cards before each right one."""
 
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +20,8 @@ class _Pairs:
 
     def __init__(self, chosen: FittingSet, questions: list[Cards]) -> None:
         questions = [cards for cards in questions if cards.is_right.any() and not cards.is_right.all()]
-        starts = np.cumsum([0, *(len(cards.base) for cards in questions)])
-        answers = [
+        starts = np.cumsum([0, *(len(cards.base) for cards in questions)]).tolist()
+        answers: list[tuple[Any, Any, float]] = [
             (start + right, start + np.flatnonzero(~cards.is_right), 1 / len(_answers(chosen, cards)))
             for start, cards in zip(starts, questions, strict=False)
             for right in _answers(chosen, cards)

@@ -57,8 +57,12 @@ def status_of(arguments: list[str]) -> int | None:
 
 
 def _is_quick(arguments: list[str]) -> bool:
-    """A file may be one that only this process has open, such as /dev/stdin."""
-    if "--help" in arguments or any(argument.startswith(("-f", "--file")) for argument in arguments):
+    """Standard input stays with this process, and so may a file, such as /dev/fd/3."""
+    if (
+        "--help" in arguments
+        or "-" in arguments
+        or any(argument.startswith(("-f", "--file")) for argument in arguments)
+    ):
         return False
     return is_hook_event(arguments) or not (READS | WRITES).isdisjoint(arguments[:1])
 

@@ -79,7 +79,8 @@ def _serve_one(connection: socket.socket) -> bool:
             traceback.print_exc()
             status, is_fit = 1, False
     os.chdir("/")
-    connection.sendall(bytes([status]))
+    with suppress(ConnectionError):
+        connection.sendall(bytes([status]))
     return is_fit and status != INTERRUPTED
 
 

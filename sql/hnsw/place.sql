@@ -84,7 +84,9 @@ language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
 begin
     perform memdb._authorize(scope, 'write');
-    if exists (
+    if memdb._scope_is_large(scope) is not true then
+        return 0;
+    elsif exists (
         select from unnest('{t,f}'::boolean[]) live_flag,
         lateral (
             select count(*) from memdb.vectors v

@@ -28,7 +28,7 @@ def test_cards_awaiting_vectors_are_counted(db, plain):
 
 def test_the_canary_notices_a_dead_channel_and_migrate_cures_it(db, sql):
     sql.execute("""
-        create or replace function memdb._index_texts(scope text, cards memdb._span_summary[], is_scanned boolean)
+        create or replace function memdb._index_texts(scope text, cards memdb._span_summary[], supersedes boolean)
         returns void language sql as 'select'
     """)
     with pytest.raises(memdb.SchemaError, match="text channel"):

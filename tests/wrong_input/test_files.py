@@ -73,7 +73,7 @@ def cases(format, db):
                 yield field, value, table.getvalue()
 
 
-@pytest.mark.parametrize("format", READERS)
+@pytest.mark.parametrize("format", [name for name in READERS if name != "xlsx"])  # whose rows are read as those of CSV
 def test_every_field(format, db, escapes, tmp_path):
     path, count = tmp_path / "file", 0
     for field, value, text in cases(format, db):
