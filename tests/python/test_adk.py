@@ -94,7 +94,8 @@ def test_a_session_may_repeat_rewind_and_lose_a_memory(store):
 
     assert add() == add()
     session.events.append(Event(author="user", actions=EventActions(rewind_before_invocation_id="city=Faro")))
-    turn, *_ = [entry for entry in asyncio.run(service.search_memory(**ANNA, query="zqx")).memories if entry.author]
+    memories = asyncio.run(service.search_memory(**ANNA, query="zqx")).memories
+    [turn] = [entry for entry in memories if entry.author and "zqx" in entry.content.parts[0].text]
     assert (turn.author, turn.timestamp) == ("user", "2024-06-15T09:00:00+00:00")
     asyncio.run(service.delete_memory(**ANNA, memory_id=turn.id))
     assert add() == add()
