@@ -23,7 +23,7 @@ COMMON = ("--url", "--scope", "--json")
 
 def leaves(command: Any, name: str = "memdb") -> Iterator[tuple[str, Any]]:
     """Each command that runs, by its full name."""
-    if not hasattr(command, "commands"):
+    if not hasattr(command, "commands") or command.invoke_without_command:
         yield name, command
     for part, inner in getattr(command, "commands", {}).items():
         yield from leaves(inner, f"{name} {part}")

@@ -42,7 +42,7 @@ class Databases:
         try:
             yield self._address(name)
         finally:
-            self._admin.execute(f"drop database if exists {name}")
+            self._admin.execute(f"drop database if exists {name} with (force)")
 
     def filled(self, label: str, fill: Callable[[str], object], copy_of: str | None = None) -> str:
         """The address of a database that `fill` has filled: now, or in an earlier run that kept it."""

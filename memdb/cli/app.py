@@ -1,21 +1,23 @@
 """The commands, gathered."""
 
 from importlib import import_module
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.main import get_command
 
 from memdb import __version__
 
 # For each panel of the help, its commands as module.function. A module by itself is a group, with an `app` of its own.
 PANELS = {
-    "Memory": "demo.demo write.remember read.recall read.history read.sift write.retract write.forget write.erase",
+    "Every day": "demo.demo learn.learn read.recall learn.context learn.profile write.remember read.history",
+    "Correcting": "write.retract write.forget write.erase",
+    "Agents and the page": "hook serve.serve mcp.mcp token",
+    "Files": "files.import_ files.export documents",
     "Browsing": "browse.list_cards browse.list_keys browse.list_threads browse.get_cards browse.find_text",
-    "Conversations": "learn.learn learn.context learn.profile learn.lesson learn.submit",
-    "Agents": "hook mcp.mcp serve.serve token",
+    "With a model of your own": "learn.lesson learn.submit read.sift",
     "Links": "links.link links.unlink links.graph",
     "Tending": "tend.consolidate tend.sleep tend.feedback tend.valence tend.status tend.configure",
-    "Files": "files.import_ files.export documents",
     "Quality": "quality.eval_ quality.calibrate",
     "Inspection": "admin.doctor inspection.stats inspection.verify inspection.soak admin.sql",
     "Upkeep": "admin.migrate admin.maintain admin.embed reembed.reembed server",
@@ -43,6 +45,23 @@ def build(only: str | None = None) -> typer.Typer:
         else:
             app.add_typer(command, name=name, rich_help_panel=panel)
     return app
+
+
+def command(only: str | None = None) -> Any:
+    """The program to run."""
+    return _with_plain_help(get_command(build(only)))
+
+
+def _with_plain_help(built: Any) -> Any:
+    """Typer would show each option's Python type, `<bool>` for a flag too."""
+    for option in built.get_params(typer.Context(built)):
+        if getattr(option, "is_flag", False):
+            option.metavar = ""
+        elif option.multiple:
+            option.metavar = "<value>"
+    for inner in getattr(built, "commands", {}).values():
+        _with_plain_help(inner)
+    return built
 
 
 def _print_version(asked: bool) -> None:

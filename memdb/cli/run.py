@@ -4,7 +4,7 @@ import io
 import os
 import sys
 
-from memdb.cli.app import build
+from memdb.cli.app import command
 from memdb.cli.warm_client import is_hook_event
 from memdb.errors import MemdbError
 from memdb.results.display import printable
@@ -16,7 +16,7 @@ def run(arguments: list[str]) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        build(only=next(iter(arguments), None))(arguments, prog_name="memdb")
+        command(only=next(iter(arguments), None))(arguments, prog_name="memdb")
     except BrokenPipeError:  # `memdb export | head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except SystemExit as stop:

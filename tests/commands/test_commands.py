@@ -3,6 +3,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 import memdb
 from tests.support import endpoint, wait_until
 
@@ -81,3 +83,11 @@ def test_embed_watches_for_cards_written_from_sql(url, sql):
                 assert watcher.poll() is None
             finally:
                 watcher.terminate()
+
+
+@pytest.mark.parametrize("command", [[], ["recall"], ["documents", "index"], ["hook"]])
+def test_help_shows_no_python_types_for_flags_and_lists(cli, command):
+    shown = cli(*command, "--help").stdout
+    assert "--help" in shown
+    assert "<bool>" not in shown
+    assert "list[" not in shown
