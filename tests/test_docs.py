@@ -40,7 +40,12 @@ def address(url):
 @pytest.mark.parametrize("code", examples("python"))
 def test_python_examples(code, address, monkeypatch):
     monkeypatch.setenv("MEMDB_URL", address)
-    exec(code, {})
+    names = {}
+    try:
+        exec(code, names)
+    finally:
+        if isinstance(names.get("db"), memdb.Database):
+            names["db"].close()
 
 
 @pytest.mark.parametrize("script", examples("sql"))

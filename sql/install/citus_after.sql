@@ -13,6 +13,7 @@ begin
     for _function in
         select p.oid, p.proname as name, p.proretset as returns_set, p.proargnames[:p.pronargs] as arguments,
                p.proargnames[p.pronargs + 1:] as results,
+               'vector[]'::regtype = any (p.proargtypes) as takes_vectors,
                case p.provolatile when 'v' then 'write' else 'read' end as level,
                p.pronargs > 0 and p.proargnames[1] = 'scope' and p.proconfig is not null
                    and p.proname not in ('_clock', '_is_erasing', '_permits') as is_entry_point
@@ -33,12 +34,15 @@ begin
             format('memdb_worker.%I', _function.name)::regproc::oid::regprocedure, '$1',
             colocate_with => 'memdb.events', force_delegation => true);
 
-        _call := format('memdb_worker.%I(%s) result', _function.name, array_to_string(_function.arguments, ', '));
+        -- Citus cannot pass on a parameter whose type is an extension's, so vectors go as text.
+        _call := format('memdb_worker.%I(%s) result', _function.name, array_to_string(case when _function.takes_vectors
+            then array_replace(_function.arguments, 'embeddings', '_as_text::vector[]') else _function.arguments end, ', '));
         _first := format('memdb._before_delegating(scope, %L)', _function.level)
             || case _function.name when '_client_restore' then ', memdb._adopt_for_all_workers(lines, embedder)' else '' end;
         execute replace(
             pg_get_functiondef(_function.oid), (select prosrc from pg_proc where oid = _function.oid),
-            format('declare _row record; begin perform %s; %s; end', _first, case
+            format('declare _row record; %s begin perform %s; %s; end',
+                case when _function.takes_vectors then '_as_text text := embeddings;' end, _first, case
                 when _function.returns_set then format('return query select * from %s', _call)
                 when _function.results = '{}' then format('select * into _row from %s; return _row.result', _call)
                 else format('select * into _row from %s; %s', _call, (

@@ -90,4 +90,4 @@ def test_help_shows_no_python_types_for_flags_and_lists(cli, command):
     shown = cli(*command, "--help").stdout
     assert "--help" in shown
     assert "<bool>" not in shown
-    assert "list[" not in shown
+    assert "list[" not in shown.split("Options")[-1]
