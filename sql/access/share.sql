@@ -19,9 +19,8 @@ begin
 end
 $$;
 
--- With no path, so that pgvector's types are named with their schema: Citus passes the names on as they are.
 create or replace function memdb._definers() returns text
-language sql stable set search_path = pg_catalog, pg_temp as $$
+language sql stable as $$
     select string_agg(p.oid::regprocedure::text, ', ') from pg_catalog.pg_proc p
     where p.pronamespace = 'memdb'::regnamespace and p.prosecdef
 $$;

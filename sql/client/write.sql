@@ -21,8 +21,8 @@ declare
 begin
     begin
         for _draft in select jsonb_array_elements(_drafts) loop
-            _dimensions := vector_dims(embeddings[_index + 1]);
-            _unit := memdb._unit_vector(embeddings[_index + 1]::real[]);
+            _dimensions := vector_dims(embeddings[_index + 1]::vector);
+            _unit := memdb._unit_vector(embeddings[_index + 1]::vector::real[]);
             if _unit is not null and _dimensions is distinct from _adopted then
                 perform memdb._adopt_embedder(options ->> 'embedder', _dimensions);
                 _adopted := _dimensions;

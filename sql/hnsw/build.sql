@@ -29,8 +29,6 @@ declare
 begin
     if _dimensions is null then
         raise exception 'the store has no vectors to index' using errcode = 'MD001', hint = 'Load the cards first.';
-    elsif memdb._is_distributed() then
-        perform set_config('citus.multi_shard_modify_mode', 'sequential', true);
     end if;
 
     perform memdb._create_hnsw('memdb.vectors', 'draft', _dimensions, quantize);

@@ -9,6 +9,9 @@ $$;
 create or replace function memdb._finish_maintenance(quantize boolean) returns setof text
 language plpgsql as $$
 begin
+    if memdb._is_distributed() then  -- before any query, or Citus refuses a change of schema after it
+        perform set_config('citus.multi_shard_modify_mode', 'sequential', true);
+    end if;
     if quantize is not null then
         perform memdb._build_hnsw(quantize);
     elsif exists (select from memdb._large_scopes()) then

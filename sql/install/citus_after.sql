@@ -29,20 +29,21 @@ begin
 
         -- The work moves to a twin that runs on the scope's worker, and the entry point only calls it. Called directly,
         -- a distributed function stays on the coordinator if the query has a WHERE, and a null scope crashes Citus 14.
-        execute replace(pg_get_functiondef(_function.oid), 'FUNCTION memdb.', 'FUNCTION memdb_worker.');
+        -- Citus cannot pass on a parameter whose type is an extension's. So vectors go as text, and the body casts each.
+        execute replace(replace(replace(pg_get_functiondef(_function.oid), 'FUNCTION memdb.', 'FUNCTION memdb_worker.'),
+            'embeddings vector[]', 'embeddings text[]'), 'NULL::vector[]', 'NULL');
         perform create_distributed_function(
             format('memdb_worker.%I', _function.name)::regproc::oid::regprocedure, '$1',
             colocate_with => 'memdb.events', force_delegation => true);
 
-        -- Citus cannot pass on a parameter whose type is an extension's, so vectors go as text.
         _call := format('memdb_worker.%I(%s) result', _function.name, array_to_string(case when _function.takes_vectors
-            then array_replace(_function.arguments, 'embeddings', '_as_text::vector[]') else _function.arguments end, ', '));
+            then array_replace(_function.arguments, 'embeddings', '_as_text') else _function.arguments end, ', '));
         _first := format('memdb._before_delegating(scope, %L)', _function.level)
             || case _function.name when '_client_restore' then ', memdb._adopt_for_all_workers(lines, embedder)' else '' end;
         execute replace(
             pg_get_functiondef(_function.oid), (select prosrc from pg_proc where oid = _function.oid),
             format('declare _row record; %s begin perform %s; %s; end',
-                case when _function.takes_vectors then '_as_text text := embeddings;' end, _first, case
+                case when _function.takes_vectors then '_as_text text[] := embeddings;' end, _first, case
                 when _function.returns_set then format('return query select * from %s', _call)
                 when _function.results = '{}' then format('select * into _row from %s; return _row.result', _call)
                 else format('select * into _row from %s; %s', _call, (

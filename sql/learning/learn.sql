@@ -27,7 +27,7 @@ begin
         perform memdb._take_back_facts_of(scope, _unread, _now);
     end if;
     if embeddings[1] is not null then
-        perform memdb._adopt_embedder(embedder, vector_dims(embeddings[1]));
+        perform memdb._adopt_embedder(embedder, vector_dims(embeddings[1]::vector));
     end if;
 
     for _proposal in
@@ -49,7 +49,7 @@ begin
         _facts[_proposal.source::text] := coalesce(_facts -> _proposal.source::text, '[]') || to_jsonb(_added.fact_id);
         if _added.is_new then
             _written := _written || _added.fact_id;
-            _units := array_append(_units, memdb._unit_vector(embeddings[_proposal.n]::real[]));
+            _units := array_append(_units, memdb._unit_vector(embeddings[_proposal.n]::vector::real[]));
         end if;
         if _added.restated_id is not null then
             _written := _written || _added.restated_id;

@@ -101,7 +101,7 @@ begin
     for _written in
         select * from memdb._client_write(
             scope, (select coalesce(jsonb_agg(drafts -> (n - 1) order by n), '[]') from unnest(_new) n)::text,
-            array(select embeddings[array_position(embedded, n)] from unnest(_new) n order by n), jsonb_build_object('embedder', embedder)
+            array(select embeddings[array_position(embedded, n)]::vector from unnest(_new) n order by n), jsonb_build_object('embedder', embedder)
         ) w where w.outcome <> 'unchanged'
     loop
         _card := _written.card;
