@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 import memdb
 from benchmarks import harness
+from benchmarks.speed import bare
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.databases import megabytes, size_on_disk
 from benchmarks.speed.loading import LOAD_HEADER, SCOPE, Store, imported_store
@@ -14,6 +15,7 @@ from benchmarks.speed.timing import LATENCY_HEADER, SEARCH_HEADER, WARM_UP, comp
 from benchmarks.speed.view import Questions, View
 
 GROWTH = 10
+BARE = "bare pgvector, live rows only"
 CARDS_PER_HOT_VERSION = 10  # 10,000 versions at the default size
 
 
@@ -44,26 +46,33 @@ def print_loads(stores: dict[int, Store]) -> None:
 
 
 def compare_searches(bench: Bench, facts: Facts, store: Store) -> None:
+    live, size = facts.cards(bench.rounds - 1), facts.count * bench.rounds
+    bare_address = bench.databases.filled(f"bare_grown_{facts.count}", lambda empty: bare.load_pgvector(empty, live))
     with (
+        bare.connect_pgvector(bare_address) as bare_connection,
         memdb.connect(bench.store.address, embedder=None) as usual,
         memdb.connect(store.address, embedder=None) as grown,
     ):
         views = {
             bench.cards: View(usual.scope(SCOPE), Questions.about(bench.facts, LATEST, bench.queries)),
-            facts.count * bench.rounds: View(
-                grown.scope(SCOPE), Questions.about(facts, bench.rounds - 1, bench.queries)
-            ),
+            size: View(grown.scope(SCOPE), Questions.about(facts, bench.rounds - 1, bench.queries)),
         }
         scores = compare(
             {("vector", cards): view.vector for cards, view in views.items()}
             | {("hybrid", cards): view.hybrid for cards, view in views.items()}
+            | {(BARE, size): bare.pgvector_in_python(bare_connection, views[size].questions)}
         )
+    p99 = {name: score.timings.milliseconds(99) for name, score in scores.items()}
+
+    def against_bare(kind: str, cards: int) -> list[str]:
+        return [
+            times(scores[kind, cards].timings.p50, scores[BARE, size].timings.p50),
+            times(p99[kind, cards], p99[BARE, size]),
+        ]
+
     harness.print_table(
-        ["Search", "Cards", *SEARCH_HEADER, "Target in top 10", f"p50 against {bench.cards:,}"],
-        (
-            [kind, cards, *s.cells(), s.wanted_found, times(s.timings.p50, scores[kind, bench.cards].timings.p50)]
-            for (kind, cards), s in scores.items()
-        ),
+        ["Search", "Cards", *SEARCH_HEADER, "Target in top 10", "p50 against bare", "p99 against bare"],
+        ([kind, cards, *s.cells(), s.wanted_found, *against_bare(kind, cards)] for (kind, cards), s in scores.items()),
     )
 
 

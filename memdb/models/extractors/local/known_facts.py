@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from memdb.models.extractors.local.attributes import ATTRIBUTES, UNKNOWN, Attribute
@@ -45,6 +45,8 @@ class KnownFacts:
             if fact.source != said.source
         }
         key = max(odds, key=odds.__getitem__) if max(odds.values(), default=0) > 0 else self._new_key(said)
+        if said.attribute == UNKNOWN:  # A new version is about the same thing as the old.
+            said = replace(said, attribute=next((each for fact, each in concerned if fact.key == key), UNKNOWN))
         ends = key in odds and said.ends >= SAYS_IT_ENDS
         self._facts[key] = _Fact(key, _text(said), said.quote, said.source)
         if ends:
