@@ -63,7 +63,7 @@ begin
     lateral (
         select coalesce(greatest(r.similarity, (question.sentence_similarities ->> r.card_id::text)::float), 1.3 * h.coverage),
                t.is_note::integer * (1 - t.passage),
-               (r.similarity is not null and h.coverage = 0 and _is_cyrillic <> (t.normalized ~ '[а-я]'))::integer
+               (r.similarity is not null and h.coverage < 0.5 and _is_cyrillic <> (t.normalized ~ '[а-я]'))::integer
         offset 0
     ) m (meaning, statement, differs);
 

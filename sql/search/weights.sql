@@ -40,20 +40,20 @@ language sql immutable as $$
     ('candidate', 'in_short_period',           4.8,    5.5,  0.000),  -- words and meaning, of a card from that time; less for a longer one
     ('hit', 'similarity',                      0.8,    5.0,  1.000),  -- cosine to the question; without one, coverage stands in
     ('hit', 'coverage',                        2.8,    3.2,  0.700),  -- the share of the question's words that it holds
-    ('hit', 'lacks_name',                      0.1,   -0.1, -0.378),  -- a name in the question is not in it
-    ('hit', 'has_identifiers',                 0.5,    0.5,  0.295),  -- coverage, if it has every identifier asked for
-    ('hit', 'other_alphabet',                  2.0,    2.0,  0.308),  -- similarity, where missing words say nothing
-    ('hit', 'passage_in_other_alphabet',      -0.4,   -0.4,  0.208),  -- the same, for a passage
-    ('hit', 'statement_lacks_name',           -1.8,   -1.9, -0.284),  -- a short card about someone else
-    ('hit', 'statement_lacks_words',          -0.8,   -0.9, -0.845),  -- words that other likely cards have
+    ('hit', 'lacks_name',                      0.1,   -0.1, -0.376),  -- a name in the question is not in it
+    ('hit', 'has_identifiers',                 0.5,    0.5,  0.002),  -- coverage, if it has every identifier asked for
+    ('hit', 'other_alphabet',                  2.0,    2.0,  0.148),  -- similarity, where missing words say nothing
+    ('hit', 'passage_in_other_alphabet',      -0.4,   -0.4,  0.286),  -- the same, for a passage
+    ('hit', 'statement_lacks_name',           -1.8,   -1.9, -0.286),  -- a short card about someone else
+    ('hit', 'statement_lacks_words',          -0.8,   -0.9, -0.844),  -- words that other likely cards have
     ('hit', 'statement_only_frame',          -10.0,  -10.0, -0.551),  -- it shares only the question's frame, as several others do
-    ('hit', 'statement_is_subject',            8.8,    8.8,  0.196),  -- it opens with the word that those others lack
-    ('hit', 'passage',                        -5.2,   -5.2, -0.344),  -- from 0 for one statement to 1 for several
-    ('hit', 'passage_similarity',             -0.4,   -0.4,  0.472),  -- similarity, in a passage
-    ('hit', 'passage_coverage',                0.7,    0.7, -0.713),  -- coverage, in a passage
-    ('hit', 'passage_best_sentence',           1.0,    1.0,  0.990),  -- coverage within one of its sentences
-    ('hit', 'about_user',                     -0.3,   -0.6,  0.382),  -- both speak in the first person
-    ('hit', 'user_turn',                       3.4,    5.2,  0.107),  -- the user's turn, for a question that names nobody
+    ('hit', 'statement_is_subject',            8.8,    8.8,  0.197),  -- it opens with the word that those others lack
+    ('hit', 'passage',                        -5.2,   -5.2, -0.398),  -- from 0 for one statement to 1 for several
+    ('hit', 'passage_similarity',             -0.4,   -0.4,  0.463),  -- similarity, in a passage
+    ('hit', 'passage_coverage',                0.7,    0.7, -0.334),  -- coverage, in a passage
+    ('hit', 'passage_best_sentence',           1.0,    1.0,  0.703),  -- coverage within one of its sentences
+    ('hit', 'about_user',                     -0.3,   -0.6,  0.384),  -- both speak in the first person
+    ('hit', 'user_turn',                       3.4,    5.2,  0.108),  -- the user's turn, for a question that names nobody
     ('hit', 'other_person',                   -0.8,   -1.0, -0.045),  -- it is about a relative or friend, and the question is not; or the reverse
     ('hit', 'constant',                        0.0,    0.0,  0.003),  -- so that 0.7 is the threshold
     ('rivals', 'constant',                    -1.7,   -2.7,  0.000),  -- so that 0 is even odds
