@@ -90,7 +90,7 @@ declare
 begin
     for _fact in
         select c.* from unnest(memdb._with_derived(scope, card_ids)) derived_id, memdb._existing_card(_take_back_facts_of.scope, derived_id) c
-        where memdb._is_learned(c.key) and c.sources && card_ids and not memdb._is_retracted(c.scope, c.fact, c.id, c.valid_from)
+        where memdb._is_learned(c.key) and c.sources && card_ids and not memdb._is_retracted(_take_back_facts_of.scope, c.fact, c.id, c.valid_from)
         order by c.id
     loop
         perform memdb._append_tombstone(scope, _fact.fact, _fact.id, _fact.key, _fact.valid_from, memdb._read_anew(), moment);

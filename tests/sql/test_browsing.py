@@ -88,18 +88,23 @@ def test_a_deep_page_reads_no_more_than_the_first(one_server, plain, sql):
                 assert work(sql, lambda: sql.execute(query, [cursor])).rows < 200  # noqa: B023
 
 
+def foreign_card(db, text):
+    """With an id that the tests' own scope lacks even on Citus, where each scope counts by itself."""
+    return db.scope("rival").remember_many([{"text": text}] * 30)[-1]
+
+
 def test_cards_by_id(db, mem):
     old, new, gone = mem.remember_many([{"text": "old", "key": "k"}, {"text": "new", "key": "k"}, {"text": "gone"}])
     mem.erase_card(gone)
     assert texts(mem.get_cards([new, gone.id, old.id])) == ["new", "old"]
     assert mem.get_cards([]) == []
     with pytest.raises(memdb.NotFoundError):
-        mem.get_cards([new, db.scope("rival").remember("theirs")])
+        mem.get_cards([new, foreign_card(db, "theirs")])
 
 
 def test_erasing_by_text_takes_every_holder_of_any_time_and_nothing_else(db, mem):
     words = 'Call "5_5%" \\ now'
-    theirs, near_miss = db.scope("rival").remember(words), mem.remember('Call "5x5 y" \\ now')
+    theirs, near_miss = foreign_card(db, words), mem.remember('Call "5x5 y" \\ now')
     holders = mem.remember_many(
         [
             {"text": f"old: {words.upper()}", "key": "phone"},
