@@ -3,38 +3,27 @@ create or replace function memdb._hits(visibility memdb._visibility, shortlist m
 language plpgsql stable as $$
 declare
     _half_life constant double precision := memdb._half_life(memdb._default_settings());
-    _hits memdb.hit[] := '{}';
-    _hit memdb.hit;
-    _found record;
-    _merit double precision;
+    _best constant double precision := shortlist[1].merit;
 begin
-    for _found in
-        select c.card, r.* from unnest(shortlist) with ordinality r,
-        lateral (
-            select row(
-                c.id, c.scope, c.key, c.text, c.value, c.valid_from, c.valid_until, c.recorded_at,
-                c.kind, c.tags, c.metadata, c.importance, c.thread, c.sources
-            )::memdb.card as card
-            from memdb.cards c where c.scope = visibility.scope and c.id = r.card_id limit 1
-        ) c
+    return array(
+        select row(
+            c.id, c.scope, c.key, c.text, c.value, c.valid_from, c.valid_until, c.recorded_at,
+            c.kind, c.tags, c.metadata, c.importance, c.thread, c.sources,
+            memdb._rounded(exp(greatest(r.least_merit - _best, -75) / 5)),  -- score
+            r.vector_rank, r.text_rank, r.substring_rank,
+            case when r.similarity is not null then greatest(least(r.similarity, 1), -1) end, r.coverage, r.evidence,
+            true,  -- is_current
+            memdb._strength(c.importance, memdb._half_lives(visibility.as_of - c.valid_from, c.metadata, _half_life), 0),
+            0, 0, null, null  -- valence and its confidence, outdated_by, is_unsure
+        )::memdb.hit
+        from (
+            select r.card_id, r.vector_rank, r.text_rank, r.substring_rank, r.similarity, r.coverage, r.evidence, r.ordinality,
+                   min(r.merit) over (order by r.ordinality rows unbounded preceding) as least_merit
+            from unnest(shortlist) with ordinality r
+        ) r,
+        lateral (select * from memdb.cards c where c.scope = visibility.scope and c.id = r.card_id limit 1) c
         order by r.ordinality
-    loop
-        _merit := least(_merit, _found.merit);
-        _hit := _found.card;  -- A hit begins with a card's attributes, and the others start as null.
-        _hit.score := memdb._rounded(exp(greatest(_merit - shortlist[1].merit, -75) / 5));
-        _hit.vector_rank := _found.vector_rank;
-        _hit.text_rank := _found.text_rank;
-        _hit.substring_rank := _found.substring_rank;
-        _hit.similarity := case when _found.similarity is not null then greatest(least(_found.similarity, 1), -1) end;
-        _hit.coverage := _found.coverage;
-        _hit.evidence := _found.evidence;
-        _hit.is_current := true;
-        _hit.strength := memdb._strength(_hit.importance, memdb._half_lives(visibility.as_of - _hit.valid_from, _hit.metadata, _half_life), 0);
-        _hit.valence := 0;
-        _hit.valence_confidence := 0;
-        _hits := _hits || _hit;
-    end loop;
-    return _hits;
+    );
 end
 $$;
 

@@ -43,11 +43,11 @@ class Statement:
 
 def statements(lesson: Lesson, examples: Mapping[str, list[str]], several: Sequence[str]) -> Iterator[Statement]:
     turns = [(turn.id, said, clauses(said.words)) for turn in lesson.turns if (said := lesson._of(turn)).teaches]
-    vectors_of([clause.text for _, _, cut in turns for clause in cut])  # in one batch
+    vectors_of([cut[place].text for _, _, cut in turns for place in _worth_reading(cut)])  # in one batch
     own = {_own_attribute(name, name not in several): texts for name, texts in examples.items()}
     for source, said, cut in turns:
         runs: list[list[_Taken]] = []  # of neighbouring clauses with one attribute
-        for taken in _classified(cut, own) if cut else ():
+        for taken in _classified(cut, own):
             last = runs[-1][-1] if runs else None
             if last and (last.place + 1, last.sentence, last.attribute) == (
                 taken.place,
@@ -86,12 +86,21 @@ def _quote(turn: str, cut: list[Clause], first: int, last: int, is_alone: bool) 
     return _trimmed(turn[cut[first].start : cut[last].end])
 
 
+def _worth_reading(cut: list[Clause]) -> list[int]:
+    """The places of all clauses but those of sentences that only ask. The model takes most of the time."""
+    telling = {clause.sentence for clause in cut if not clause.text.endswith("?")}
+    return [place for place, clause in enumerate(cut) if clause.sentence in telling]
+
+
 def _classified(cut: list[Clause], own: Mapping[Attribute, list[str]]) -> Iterator[_Taken]:
+    if not (places := _worth_reading(cut)):
+        return
+    cut = [cut[place] for place in places]
     classifier, vectors = trained(), vectors_of([clause.text for clause in cut])
     known = [ATTRIBUTES[label] for label in classifier.labels if label in ATTRIBUTES]
     traps = [classifier.labels.index(label) for label in TRAPS]
     by_label, by_mark = classifier.probabilities(inputs(cut, vectors))
-    for place, (clause, vector, labels, marks) in enumerate(zip(cut, vectors, by_label, by_mark, strict=True)):
+    for place, clause, vector, labels, marks in zip(places, cut, vectors, by_label, by_mark, strict=True):
         if clause.text.endswith("?"):
             continue
         attribute, is_fact = None, labels[: len(known)].sum()
