@@ -1,7 +1,6 @@
 """The weights for rank: those that put the fewest wrong cards before each right one."""
 
 from statistics import fmean
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,7 +20,7 @@ class _Pairs:
     def __init__(self, chosen: FittingSet, questions: list[Cards]) -> None:
         questions = [cards for cards in questions if cards.is_right.any() and not cards.is_right.all()]
         starts = np.cumsum([0, *(len(cards.base) for cards in questions)]).tolist()
-        answers: list[tuple[Any, Any, float]] = [
+        answers = [
             (start + right, start + np.flatnonzero(~cards.is_right), 1 / len(_answers(chosen, cards)))
             for start, cards in zip(starts, questions, strict=False)
             for right in _answers(chosen, cards)
@@ -30,7 +29,7 @@ class _Pairs:
         self.base = np.concatenate([cards.base for cards in questions])
         self.right, self.wrong = (np.concatenate([answer[side] for answer in answers]) for side in (0, 1))
         self.of_right, self.of_wrong = (
-            np.repeat(np.arange(len(answers)), [len(answer[side]) for answer in answers]) for side in (0, 1)
+            np.repeat(np.arange(len(answers)), [np.size(answer[side]) for answer in answers]) for side in (0, 1)
         )
         self.weight = np.array([weight for _, _, weight in answers]) * chosen.weight / len(questions)
         self.leeway = max(chosen.k / 2, 1) if chosen.k > 5 else 1 + chosen.k / 10
