@@ -262,3 +262,25 @@ def test_a_rebuild_gives_up_rather_than_hold_up_readers(url, mem):
         assert db.maintain() == 0
         with db.transaction() as inside, pytest.raises(memdb.InvalidInputError, match="inside a transaction"):
             inside.maintain()
+
+
+def test_a_large_write_leaves_nothing_deferred_and_no_dead_postings(connection, mem):
+    mem.remember_many(
+        card | {"key": f"new/{card['key']}"} for year in (2004, 2005) for card in versions(year, 1, range(400))
+    )
+    updated = "select n_tup_upd from pg_stat_xact_all_tables where relid = 'memdb.postings'::regclass"
+    assert connection.execute(updated).fetchone() == (0,)
+    assert connection.execute("select count(*) from memdb.deferred_cards").fetchone() == (0,)
+    assert "year2005" in mem.search("word7 year2004 year2005")[0].text
+
+
+def test_a_few_cards_between_two_dates_are_found_without_the_graph(connection, mem):
+    dated = mem.remember_many(
+        {"text": "dated", "valid_from": "2010-05-05", "embedding": vector} for vector in QUERIES[:3]
+    )
+    found = []
+    done = work(
+        connection, lambda: found.extend(mem.search("", embedding=QUERIES[1], since="2010-01-01", before="2011-01-01"))
+    )
+    assert (found[0], set(found)) == (dated[1], set(dated))
+    assert "live_graph" not in done.scanned

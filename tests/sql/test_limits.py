@@ -115,3 +115,19 @@ def test_search_takes_options_as_json_and_names_one_that_it_does_not_know(plain,
         with pytest.raises(psycopg.Error, match=cause) as caught:
             sql.execute(search, [options])
         assert caught.value.sqlstate == "MD001"
+
+
+def test_a_long_query_finds_by_its_rarest_words_and_abstains_if_most_are_unknown(plain):
+    common = " ".join(f"usual{chr(97 + n // 26)}{chr(97 + n % 26)}x" for n in range(80))
+    plain.remember_many({"text": f"{common} number {n}"} for n in range(30))
+    rare = plain.remember("The zeppelin is moored in Leeds")
+    assert rare in plain.search(f"{common} zeppelin moored Leeds", k=31)
+    unknown = " ".join(f"other{chr(97 + n // 26)}{chr(97 + n % 26)}q" for n in range(400))
+    assert plain.recall(f"{unknown} zeppelin").abstained
+
+
+def test_a_long_chinese_query_finds_the_card_that_it_quotes(plain):
+    texts = ["".join(chr(0x4E00 + (n * 37 + place * 11) % 3000) for place in range(40)) for n in range(20)]
+    cards = plain.remember_many({"text": text} for text in texts)
+    noise = "".join(chr(0x6000 + n * 7 % 2000) for n in range(300))
+    assert plain.search(f"{noise}，{texts[7]}")[0] == cards[7]
