@@ -7,8 +7,9 @@ NODE_BIN := node_modules/.bin
 demo: .venv/installed
 	$(BIN)/memdb demo
 
+# A thread for each worker's models and matrices, or they spin against each other.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/page
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile --ignore tests/page
 
 # They are skipped without Chromium, except in CI.
 test-page: .venv/installed-dev

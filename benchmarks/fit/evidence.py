@@ -40,6 +40,7 @@ def fit(sets: list[tuple[FittingSet, list[Cards]]], start: Floats) -> Floats:
     """Each floor counts by how many standard errors it is missed.
 
     Similarity and coverage, the first two signals, keep their weights: stored thresholds and other models rely on them.
+    The fourth, has_identifiers, has a least weight, since the sets hold too few identifiers to give it one.
     """
     sides = [_Questions(questions, answerable, len(start)) for _, questions in sets for answerable in (True, False)]
     floors = np.array([floor for chosen, _ in sets for floor in chosen.floors or ()])
@@ -51,7 +52,7 @@ def fit(sets: list[tuple[FittingSet, list[Cards]]], start: Floats) -> Floats:
         slope = (expit(missed) / errors) @ slopes + 2 * SHRINKAGE * weights
         return np.logaddexp(0, missed).sum() / 2 + SHRINKAGE * weights @ weights, slope
 
-    weights, bounds = start, [(1, 1), (0.7, 0.7), *[(None, None)] * (len(start) - 2)]
+    weights, bounds = start, [(1, 1), (0.7, 0.7), (None, None), (0.3, None), *[(None, None)] * (len(start) - 4)]
     for softness in SOFTNESS:
         # The soft share of errors is not the true one, so each floor is moved by the difference.
         allowed = np.array([side.loss(weights, softness)[0] + side.share_right(weights) for side in sides]) - floors

@@ -41,7 +41,7 @@ language sql immutable as $$
     ('hit', 'similarity',                      0.8,    5.0,  1.000),  -- cosine to the question; without one, coverage stands in
     ('hit', 'coverage',                        2.8,    3.2,  0.700),  -- the share of the question's words that it holds
     ('hit', 'lacks_name',                      0.1,   -0.1, -0.376),  -- a name in the question is not in it
-    ('hit', 'has_identifiers',                 0.5,    0.5,  0.002),  -- coverage, if it has every identifier asked for
+    ('hit', 'has_identifiers',                 0.5,    0.5,  0.300),  -- coverage, if it has every identifier asked for
     ('hit', 'other_alphabet',                  2.0,    2.0,  0.148),  -- similarity, where missing words say nothing
     ('hit', 'passage_in_other_alphabet',      -0.4,   -0.4,  0.286),  -- the same, for a passage
     ('hit', 'statement_lacks_name',           -1.8,   -1.9, -0.286),  -- a short card about someone else

@@ -175,13 +175,13 @@ def test_a_write_to_a_long_history_costs_no_more_than_another(connection, mem):
 
 
 def test_maintain_retires_what_has_expired_and_rebuilds_a_worn_graph(url, sql):
+    sql.execute("alter table memdb.vectors set (autovacuum_enabled = off)")  # It could get there first.
     with memdb.connect(url, embedder=None) as db:
         mem = db.scope("acme")
         soon = datetime.now(UTC) + timedelta(seconds=0.5)
         mem.remember("brief", valid_from="2020-01-01", valid_until=soon, embedding=QUERIES[0])
         wait_until(lambda: datetime.now(UTC) > soon)
-        for start in range(0, KEYS, 400):
-            mem.remember_many(versions(2004, 0.05, range(start, start + 400)))
+        mem.remember_many(versions(2004, 0.05))
         mem.remember_many(versions(2005, 0.05))
         before, head = [mem.search("", embedding=query, exact_scan=True) for query in QUERIES], mem.head()
         sql.execute("analyze memdb.vectors")
