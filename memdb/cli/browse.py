@@ -7,7 +7,7 @@ import typer
 
 import memdb
 from memdb.cli.options import AsOf, Json, MaxEventId, ScopeName, Url, parsed_json
-from memdb.cli.output import note, say, to_json
+from memdb.cli.output import note, say, show_cards, to_json
 from memdb.results.display import moment, shortened
 
 T = TypeVar("T")
@@ -25,7 +25,7 @@ def get_cards(
     """Show cards by id, whether or not they still hold."""
     with memdb.connect(url, embedder=None) as db:
         cards = db.scope(scope).get_cards(card_ids)
-    _show(cards, as_json, "They have been erased.")
+    show_cards(cards, as_json, "They have been erased.")
 
 
 def find_text(
@@ -37,7 +37,7 @@ def find_text(
     """Show every card, of any time, that holds some words."""
     with memdb.connect(url, embedder=None) as db:
         cards = db.scope(scope).find_text(text)
-    _show(cards, as_json, "No card holds those words.")
+    show_cards(cards, as_json, "No card holds those words.")
 
 
 def list_cards(
@@ -114,16 +114,6 @@ def list_threads(
     with memdb.connect(url, embedder=None) as db:
         page = db.scope(scope).list_threads(as_of=as_of, max_event_id=max_event_id, cursor=cursor, k=k)
     _show_page(page, as_json, "threads", line)
-
-
-def _show(cards: list[memdb.Card], as_json: bool, if_none: str) -> None:
-    if as_json:
-        print(to_json(cards))
-        return
-    for card in cards:
-        say(str(card))
-    if not cards:
-        note(if_none)
 
 
 def _show_page(page: memdb.Page[T], as_json: bool, what: str, line: Callable[[T], str]) -> None:

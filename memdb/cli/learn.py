@@ -9,7 +9,7 @@ import typer
 
 import memdb
 from memdb.cli.options import AsOf, Json, MaxEventId, ScopeName, Url
-from memdb.cli.output import note, progress_bar, say, show_learned, to_json
+from memdb.cli.output import note, progress_bar, show_cards, show_learned, to_json
 from memdb.results.display import printable, shortened
 
 Thread = Annotated[str | None, typer.Option(help="The conversation. Default: `chat` for new messages, else all.")]
@@ -109,13 +109,7 @@ def profile(
     """List what should always be in mind: standing instructions, constraints, then the rest by importance."""
     with memdb.connect(url, embedder=None) as db:
         cards = db.scope(scope).profile(as_of=as_of, max_event_id=max_event_id, k=k)
-    if as_json:
-        print(to_json(cards))
-        return
-    for card in cards:
-        say(str(card))
-    if not cards:
-        note("The profile is empty.")
+    show_cards(cards, as_json, "The profile is empty.")
 
 
 def context(

@@ -53,6 +53,16 @@ def progress_bar() -> "Progress":
     return Progress(console=side_console, transient=True, disable=not side_console.is_terminal, redirect_stdout=False)
 
 
+def show_cards(cards: list[Card], as_json: bool, if_none: str) -> None:
+    if as_json:
+        print(to_json(cards))
+        return
+    for card in cards:
+        say(str(card))
+    if not cards:
+        note(if_none)
+
+
 def show_written(card: Remembered) -> None:
     if card.superseded:
         say((f"#{card.id}", "green"), f" supersedes #{card.superseded.id}: ", (card.superseded.text, "dim"))

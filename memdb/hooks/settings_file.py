@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import sys
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -33,13 +34,15 @@ def install(file: Path, scope: str | None) -> None:
 
 def uninstall(file: Path) -> bool:
     """Returns whether they were there."""
-    if is_changed := (settings := _without_ours(_read(file))) != _read(file):
+    before = _read(file)
+    if is_changed := (settings := _without_ours(before)) != before:
         _write(file, settings)
     return is_changed
 
 
 def _without_ours(settings: dict[str, Any]) -> dict[str, Any]:
     """What only held memdb's hooks goes with them."""
+    settings = deepcopy(settings)
     events = settings.get("hooks", {})
     for event in EVENTS.keys() & events.keys():
         for group in list(events[event]):

@@ -38,7 +38,7 @@ def for_session(sections: dict[str, list[Card]], max_tokens: int) -> tuple[str, 
         cut = (
             replace(card, text=shortened(card.text, LONGEST_TURN)) if card.kind == "message" else card for card in cards
         )
-        block.add(name, cut, max_tokens * place / len(sections), repeats=name == "last_session")
+        block.add(name, cut, max_tokens * place / len(sections))
     block.sections.get("last_session", []).reverse()
     return _text(block.sections) if block.cards else "", block.cards
 
@@ -49,10 +49,10 @@ class _Block:
         self.cards: list[Card] = []
         self._count = count
 
-    def add(self, section: str, cards: Iterable[Card], budget: float, repeats: bool = False) -> None:
+    def add(self, section: str, cards: Iterable[Card], budget: float) -> None:
         """Whole cards only, since half a sentence can say the opposite."""
         for card in cards:
-            if not repeats and any(_repeats(card, shown) for shown in self.cards):
+            if section != "last_session" and any(_repeats(card, shown) for shown in self.cards):
                 continue
             longer = self.sections | {section: [*self.sections.get(section, []), _line(card)]}
             if self._count(_text(longer)) <= budget:

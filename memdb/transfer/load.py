@@ -7,7 +7,7 @@ from contextlib import closing
 from memdb._failures import located
 from memdb.client import embedding
 from memdb.client.sync.database import Database
-from memdb.client.writing import drafts
+from memdb.client.writing.sync.cards import finish_deferred
 from memdb.models.embedders import Embedder
 from memdb.transfer import readers
 from memdb.transfer.card_writer import CardWriter
@@ -76,9 +76,7 @@ def load(
                 writer.flush()
         if not dry_run:
             for name, count in written.items():
-                after = 0
-                while after is not None:
-                    after = store.one(drafts.finish_deferred(name, count, after))
+                finish_deferred(store, name, count)
     return list(written)
 
 

@@ -50,11 +50,6 @@ def write_quietly(scope: str, drafts: Sequence[Draft]) -> statements.Statement[t
     return statements.select(_OUTCOMES, lambda row: (row["outcome"], row["id"]), **arguments)
 
 
-def finish_deferred(scope: str, written: int, after: int) -> statements.Statement[Any]:
-    """One step of what has to follow deferred writes. It answers with the next step's `after`, or at last with None."""
-    return statements.request("maintain", "finish_deferred", scope=scope, most=written, after=after)
-
-
 def _arguments(scope: str, drafts: Sequence[Draft], embedder: str | None, deferred: bool) -> dict[str, Any]:
     vectors = [draft.embedding for draft in drafts]
     return {

@@ -10,6 +10,7 @@ from memdb.client.arguments import as_callback, as_items, as_text
 from memdb.client.connections.aio.limits import check_lengths
 from memdb.client.connections.aio.runner import AsyncRunner
 from memdb.client.connections.aio.scoped import AsyncScopedStore
+from memdb.client.connections.aio.store import AsyncStore
 from memdb.client.writing import drafts
 from memdb.errors import InvalidInputError
 from memdb.results import Remembered
@@ -33,9 +34,8 @@ async def remember_all(
             with located_in_batch(place, start):
                 batch = ready[start : start + drafts.BATCH]
                 written += await runner.all(drafts.write(scoped.name, batch, scoped.model_name, deferred))
-        after = 0 if deferred else None
-        while after is not None:
-            after = await runner.one(drafts.finish_deferred(scoped.name, len(ready), after))
+        if deferred:
+            await finish_deferred(runner, scoped.name, len(ready))
         return written
 
     try:
@@ -46,6 +46,14 @@ async def remember_all(
         return written
     finally:  # A write that failed may have committed all the same, or met a version that the caller will ask for.
         store.router.wrote(scoped.name, event_id)
+
+
+async def finish_deferred(runner: AsyncRunner | AsyncStore, scope: str, written: int) -> None:
+    """What has to follow deferred writes, in their transaction. Each step answers with where the next begins."""
+    after = 0
+    while after is not None:
+        step = statements.request("maintain", "finish_deferred", scope=scope, most=written, after=after)
+        after = await runner.one(step)
 
 
 async def vector_arguments(scoped: AsyncScopedStore, name: str, text: str, given: object) -> dict[str, Any]:

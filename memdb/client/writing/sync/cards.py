@@ -11,6 +11,7 @@ from memdb.client.arguments import as_callback, as_items, as_text
 from memdb.client.connections.sync.limits import check_lengths
 from memdb.client.connections.sync.runner import Runner
 from memdb.client.connections.sync.scoped import ScopedStore
+from memdb.client.connections.sync.store import Store
 from memdb.client.writing import drafts
 from memdb.errors import InvalidInputError
 from memdb.results import Remembered
@@ -32,9 +33,8 @@ def remember_all(scoped: ScopedStore, cards: Iterable[Mapping[str, Any]], place:
             with located_in_batch(place, start):
                 batch = ready[start : start + drafts.BATCH]
                 written += runner.all(drafts.write(scoped.name, batch, scoped.model_name, deferred))
-        after = 0 if deferred else None
-        while after is not None:
-            after = runner.one(drafts.finish_deferred(scoped.name, len(ready), after))
+        if deferred:
+            finish_deferred(runner, scoped.name, len(ready))
         return written
 
     try:
@@ -45,6 +45,14 @@ def remember_all(scoped: ScopedStore, cards: Iterable[Mapping[str, Any]], place:
         return written
     finally:  # A write that failed may have committed all the same, or met a version that the caller will ask for.
         store.router.wrote(scoped.name, event_id)
+
+
+def finish_deferred(runner: Runner | Store, scope: str, written: int) -> None:
+    """What has to follow deferred writes, in their transaction. Each step answers with where the next begins."""
+    after = 0
+    while after is not None:
+        step = statements.request("maintain", "finish_deferred", scope=scope, most=written, after=after)
+        after = runner.one(step)
 
 
 def vector_arguments(scoped: ScopedStore, name: str, text: str, given: object) -> dict[str, Any]:

@@ -1,14 +1,12 @@
 // The changes that keep history: add, correct, retract and forget.
 
 import { ApiError, call } from "./data/api.js";
+import { quoted } from "./parts/cards.js";
 import { choice, field } from "./parts/controls.js";
 import { propose } from "./parts/dialog.js";
 import { day, shortened, startOfDay } from "./words.js";
 
 const { h } = Vue;
-
-/** @param {Card} card */
-const quoted = (card) => h("blockquote", { dir: "auto" }, shortened(card.text, 400));
 
 /** @param {Remembered} card */
 function written({ id, outcome, superseded }) {
@@ -99,7 +97,7 @@ export function retract(card) {
     }Its words stay in the history.`,
     confirm: "Retract",
     body: () => [
-      quoted(card),
+      quoted(card.text),
       choice("since", { now: "From now on", always: "From all time: it was never true" }),
       field("Reason (optional)", "reason"),
     ],
@@ -117,7 +115,7 @@ export function forget(card) {
     title: "Forget this fact",
     effect: "From now on no version of it holds, and no earlier one comes back. Past dates still show it.",
     confirm: "Forget",
-    body: () => [quoted(card), field("Reason (optional)", "reason")],
+    body: () => [quoted(card.text), field("Reason (optional)", "reason")],
     async run(form) {
       await call("forget", { key: card.key, reason: form.reason || undefined });
       return `Forgot ${card.key}. Its timeline is kept.`;

@@ -1,13 +1,13 @@
 // The changes that cannot be undone. Each shows what it will remove.
 
 import { ApiError, call } from "./data/api.js";
+import { quoted } from "./parts/cards.js";
 import { field } from "./parts/controls.js";
 import { propose } from "./parts/dialog.js";
 import { doomedList, preview } from "./parts/erasure-preview.js";
 import { address, go, route } from "./route.js";
-import { counted, shortened } from "./words.js";
+import { counted } from "./words.js";
 
-const { h } = Vue;
 const FOR_GOOD = "The words are removed from every date, with any fact learned from them. This cannot be undone.";
 
 /** @param {string} title @param {() => Child} body
@@ -52,7 +52,7 @@ export function eraseThread(thread, { items, cursor }) {
 
 /** @param {string} source @param {string} text */
 export function eraseDocument(source, text) {
-  const body = () => h("blockquote", { dir: "auto" }, shortened(text, 400));
+  const body = () => quoted(text);
   proposeErasure("Erase every version of this document", body, () => call("documents/erase", { source }), "documents");
 }
 

@@ -22,7 +22,7 @@ import { Profile } from "./views/profile.js";
 import { Scopes } from "./views/scopes.js";
 import { signIn } from "./views/sign-in.js";
 import { Thread, Threads } from "./views/threads.js";
-import { endOfDay, inputDay, moment } from "./words.js";
+import { endOfDay, inputDay, moment, titled } from "./words.js";
 
 const { h } = Vue;
 
@@ -58,9 +58,6 @@ const VIEWS = new Map(
     erase: { view: Erase },
   }),
 );
-
-/** @param {string} name */
-const titled = (name) => name.charAt(0).toUpperCase() + name.slice(1);
 
 /** Changes when the page shows another thing, and not when it is only filtered or moved in time. */
 const place = () => JSON.stringify([route.scope, route.view, route.parameters[VIEWS.get(route.view)?.of ?? ""]]);

@@ -24,5 +24,8 @@ export const endOfDay = (value) => new Date(`${value}T23:59:59.999`).toISOString
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
 
+/** @param {string} text */
+export const titled = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** @param {string} text @param {number} length */
 export const shortened = (text, length) => (text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text);

@@ -1,6 +1,7 @@
 // Calls of the HTTP API, and the token that they carry.
 
 import { route } from "../route.js";
+import { titled } from "../words.js";
 
 const TOKEN = "memdb.token";
 
@@ -16,7 +17,7 @@ export function useToken(token) {
 export class ApiError extends Error {
   /** @param {Failure} failure */
   constructor({ message, hint, code }) {
-    super(message.charAt(0).toUpperCase() + message.slice(1));
+    super(titled(message));
     this.hint = hint;
     this.code = code;
   }

@@ -19,6 +19,9 @@ export const keyLink = (key) => link("fact", { key }, key, { class: "key" });
 export const cardText = (card) =>
   link("card", { id: card.id }, shortened(card.text, LONGEST_IN_A_LIST), { class: "text", dir: "auto" });
 
+/** @param {string} text */
+export const quoted = (text) => h("blockquote", { dir: "auto" }, shortened(text, 400));
+
 /** The document or the conversation that a card is part of. @param {Card} card */
 export function placeLink({ kind, metadata, thread }) {
   if (kind === "passage" && typeof metadata.source === "string") {

@@ -1,7 +1,7 @@
 import { call } from "../data/api.js";
 import { journal } from "../data/journal.js";
 import { useLoaded } from "../data/loading.js";
-import { badge, cardFacts, cardText } from "../parts/cards.js";
+import { badge, cardFacts, cardText, quoted } from "../parts/cards.js";
 import { explained, REFUSALS } from "../parts/causes.js";
 import { button, cardLink, lookup } from "../parts/controls.js";
 import { announce } from "../parts/dialog.js";
@@ -150,7 +150,7 @@ const Missed = Vue.defineComponent(() => {
         explained(why),
         why.hit && ` Its evidence is ${why.hit.evidence.toFixed(2)}.`,
       ]),
-      why.hit && h("blockquote", { dir: "auto" }, shortened(why.hit.text, 400)),
+      why.hit && quoted(why.hit.text),
     ]);
   return () =>
     section(
