@@ -8,8 +8,10 @@ from memdb.schema.install import REQUEST_REBUILD
 revision = "0002"
 down_revision = "0001"
 
+PARTS = ("names", "upgrades", "client_types", "words", "time", "ranking", "learning", "serving", "speed", "postings")
+
 
 def upgrade(execute: Callable[[str], None]) -> None:
-    for part in ("names", "upgrades", "client_types", "words", "time", "ranking", "learning", "serving", "speed"):
+    for part in PARTS:
         execute((Path(__file__).with_name(revision) / f"{part}.sql").read_text(encoding="utf-8"))
     execute(REQUEST_REBUILD)

@@ -1,5 +1,5 @@
--- A large write indexes its cards at its end. A version that it goes on to supersede would otherwise leave dead postings
--- and a dead vector, and a store's first large scope gets its HNSW indexes from one bulk build.
+-- A large write indexes its cards at its end. A version that it goes on to supersede would otherwise leave a dead vector,
+-- each block of postings is written once, and a store's first large scope gets its HNSW indexes from one bulk build.
 
 -- As memdb._derive, for a caller who will call memdb._finish_deferred before it commits.
 create or replace function memdb._defer(scope text, new_ids bigint[], units halfvec[], changed_ids bigint[]) returns void
@@ -15,7 +15,8 @@ begin
 end
 $$;
 
--- Indexes the next deferred cards after an id, and returns the last. With none left, it settles the HNSW indexes.
+-- Indexes the next deferred cards after an id, and returns the last. With none left, it posts them all, and
+-- settles the HNSW indexes.
 create or replace function memdb._finish_deferred(scope text, after bigint, written bigint) returns bigint
 language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
@@ -34,10 +35,11 @@ begin
         from memdb.deferred_cards d where d.scope = _finish_deferred.scope and d.card_id > after order by d.card_id limit 1000
     ) d;
     if _last is null then
+        perform memdb._post_many(scope, array(select d.card_id from memdb.deferred_cards d where d.scope = _finish_deferred.scope));
+        delete from memdb.deferred_cards d where d.scope = _finish_deferred.scope;
         perform memdb._place_waiting_vectors(scope, 2 * written, patient => true);
         return null;
     end if;
-    delete from memdb.deferred_cards d where d.scope = _finish_deferred.scope and d.card_id > after and d.card_id <= _last;
 
     _cards := memdb._span_summaries(scope, _card_ids);
     perform memdb._index_texts(scope, _cards, supersedes => exists (select from unnest(_cards) c where not c.is_live)),

@@ -11,6 +11,7 @@ begin
         perform memdb._copy_span_summaries(scope, changed_ids, places);
     end if;
     perform memdb._index_texts(scope, _new, supersedes => coalesce(changed_ids <> '{}', false)),
+            memdb._add_postings(scope, _new),
             memdb._store_vectors(scope, _new, units, null, places and memdb._scope_is_large(scope));
 end
 $$;

@@ -38,14 +38,12 @@ $$;
 create or replace function memdb._copy_span_summaries(scope text, card_ids bigint[], places boolean default true) returns void
 language plpgsql as $$
 declare
+    _cards constant memdb._span_summary[] := memdb._span_summaries(scope, array(select distinct unnest(card_ids)));
     _card memdb._span_summary;
-    _terms text[];
     _vector memdb.vectors;
 begin
-    foreach _card in array memdb._span_summaries(scope, array(select distinct unnest(card_ids))) loop
-        select t.terms into _terms from memdb.texts t where t.scope = _copy_span_summaries.scope and t.card_id = _card.card_id;
-        update memdb.postings p set is_live = _card.is_live, until = _card.until, ended_by = _card.ended_by
-        where p.scope = _copy_span_summaries.scope and p.is_live = any ('{f,t}') and p.term = any (_terms) and p.card_id = _card.card_id;
+    perform memdb._update_postings(scope, _cards);
+    foreach _card in array _cards loop
         if memdb._is_reembedding() then
             perform memdb._copy_span_summary_to_staged(scope, _card);
         end if;

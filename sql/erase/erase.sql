@@ -21,7 +21,6 @@ declare
     _facts constant uuid[] := fact || array(select c.fact from memdb.cards c where c.scope = _erase_ids.scope and c.id = any (_ids));
     _event_id constant bigint := memdb._append_event(scope, 'erase', moment);
     _tombstone_ids bigint[];
-    _text memdb.texts;
 begin
     perform memdb._authorize(scope, 'erase');
     perform memdb._erase_tending(scope, _ids, _facts), memdb._delete_derivations(scope, _ids);
@@ -47,11 +46,7 @@ begin
     if is_whole_scope then
         delete from memdb.postings p where p.scope = _erase_ids.scope;
     else
-        for _text in select * from memdb.texts t where t.scope = _erase_ids.scope and t.card_id = any (_ids) loop
-            delete from memdb.postings p
-            where p.scope = _erase_ids.scope and p.is_live = any ('{f,t}') and p.term = any (_text.terms)
-              and p.card_id = _text.card_id;
-        end loop;
+        perform memdb._remove_postings(scope, _ids);
     end if;
     delete from memdb.texts t where t.scope = _erase_ids.scope and t.card_id = any (_ids);
     delete from memdb.vectors v where v.scope = _erase_ids.scope and v.card_id = any (_ids);

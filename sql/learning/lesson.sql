@@ -120,8 +120,8 @@ begin
         _units := array(select memdb._unit_of(visibility, id) from unnest(_turn_ids) id);
         _ids := array(
             select id from unnest(_ids) id
-            left join lateral (select v.embedding from memdb.vectors v where v.scope = _scope and v.card_id = id limit 1) v on true,
-            lateral (select t.terms from memdb.texts t where t.scope = _scope and t.card_id = id limit 1) t
+            left join lateral (select v.embedding from memdb.vectors v where v.scope = _scope and v.card_id = id limit 1) v on true
+            left join lateral (select t.terms from memdb.texts t where t.scope = _scope and t.card_id = id limit 1) t on true
             order by coalesce((select max(-(v.embedding <#> _units[n])) from generate_subscripts(_units, 1) n), 0)
                 + 0.3 * (select avg((_terms ? term)::integer::float) from unnest(t.terms) term) desc nulls last, id desc
             limit 100

@@ -2,7 +2,7 @@
 -- than a few short ones. Terms that no card holds keep their share of the 32, or any long query would seem answered.
 create or replace function memdb._most_telling_parts(visibility memdb._visibility, parts memdb._query_part[])
 returns memdb._query_part[]
-language plpgsql stable as $$
+language plpgsql stable set enable_sort = off as $$
 declare
     _most_terms constant integer := 32;
     _most_needles constant integer := case when cardinality(parts) > 200 then 4 else 8 end;
@@ -15,13 +15,9 @@ begin
         ), counted as (
             select s.*, (
                 select count(*) from (
-                    select from unnest(memdb._live_flags(visibility)) live_flag,
-                    lateral (
-                        select from memdb.postings p
-                        where p.scope = visibility.scope and p.is_live = live_flag and p.term = s.pattern collate "C"
-                          and memdb._summary_is_visible(visibility, p.card_id, p.has_key, p.valid_from, p.until, p.ended_by)
-                        offset 0
-                    ) p
+                    select from (
+                        select * from memdb.postings b where memdb._block_matches(visibility, row(b.*), s.pattern) order by b.is_live
+                    ) b, memdb._visible_postings(visibility, row(b.*)) p
                     where s.is_posted and (select count(*) > _most_terms from sorted s where s.is_posted) limit 20
                 ) held
             ) as cards

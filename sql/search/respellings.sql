@@ -5,7 +5,7 @@ create or replace function memdb._respelling(
 language plpgsql stable as $$
 declare
     _typed constant text := part.pattern;
-    -- Slips in the first two letters, which the walk below cannot find.
+    -- Slips in the first two letters, which the terms that start alike do not cover.
     _early_slips text[] := array[
         substr(_typed, 2, 1) || left(_typed, 1) || substr(_typed, 3),
         left(_typed, 1) || substr(_typed, 3, 1) || substr(_typed, 2, 1) || substr(_typed, 4),
@@ -18,29 +18,20 @@ begin
             from string_to_table(case when memdb._is_cyrillic(_typed) then 'аеиоуя' else 'aeiouy' end, null) vowel, generate_series(2, 3) rest
         );
     end if;
-    -- Skips from term to term among those with the same first two letters.
-    with recursive vocabulary (is_live, term) as (
-        select is_live, left(_typed, 2) collate "C" from unnest('{f,t}'::boolean[]) is_live
-        union all
-        select v.is_live, (
-            select p.term from memdb.postings p
-            where p.scope = visibility.scope and p.is_live = v.is_live and p.card_id <= visibility.max_event_id
-              and p.term > v.term and p.term < left(_typed, 2) || U&'\+10FFFF'
-            order by p.term limit 1
-        )
-        from vocabulary v where v.term is not null
-    ), measured as materialized (
+    with measured as materialized (
         select v.term, similarity(v.term, _typed) as closeness
         from (
-            select v.term collate "default" from vocabulary v
+            select b.term collate "default" from memdb.postings b
+            where b.scope = visibility.scope and b.term between left(_typed, 2) and left(_typed, 2) || U&'\+10FFFF' and b.first_id = 0
             union all
-            select unnest(memdb._held_terms(visibility, _early_slips))
+            select unnest(_early_slips)
         ) v (term)
         where abs(length(v.term) - length(_typed)) <= 1
     )
     select m.term, sure into term, is_sure
     from measured m, memdb._is_sure_typo(part, m.term) sure
     where m.closeness >= 0.1 and (sure or m.closeness >= 0.4 and length(_typed) >= 5)
+      and (select memdb._held_terms(visibility, array[m.term]) <> '{}' where sure or m.closeness >= 0.4)
     order by sure desc, m.closeness desc, m.term collate "C" limit 1;
 end
 $$;

@@ -23,15 +23,12 @@ language sql immutable as $$
 $$;
 
 create or replace function memdb._pair_matches(visibility memdb._visibility, part integer, pair text) returns memdb._match[]
-language plpgsql stable as $$
+language plpgsql stable set enable_sort = off as $$
 begin
     return array(
         select row(part, p.card_id, p.valid_from, 1, 1)::memdb._match
-        from unnest(memdb._live_flags(visibility)) live_flag,
-        lateral (
-            select p.card_id, p.valid_from from memdb.postings p
-            where memdb._posting_matches(visibility, row(p.*), live_flag, pair, null) offset 0
-        ) p
+        from (select * from memdb.postings b where memdb._block_matches(visibility, row(b.*), pair) order by b.is_live) b,
+             memdb._visible_postings(visibility, row(b.*)) p
     );
 end
 $$;

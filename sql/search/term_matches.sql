@@ -1,20 +1,7 @@
--- Whether a posting is a visible card's, for a term or its prefix: a term that differs only in its last letters,
--- as forms of one word do where the stemmer fails (выигра, выигрыш).
--- Callers probe once for each is_live: before PostgreSQL 17, "is_live = any (...)" may read the whole scope.
-create or replace function memdb._posting_matches(
-    visibility memdb._visibility, posting memdb.postings, is_live boolean, term text, prefix text
-) returns boolean
-language sql stable as $$
-    select posting.scope = visibility.scope and posting.is_live = is_live
-       and posting.term between coalesce(prefix, term) and coalesce(prefix || U&'\+10FFFF', term)
-       and (posting.term = term or length(posting.term) <= length(term) + 3 + (length(term) >= 6)::integer)
-       and memdb._summary_is_visible(visibility, posting.card_id, posting.has_key, posting.valid_from, posting.until, posting.ended_by)
-$$;
-
--- The form is the query's term itself, or the variant of it that found the posting.
-create or replace function memdb._frequency(posting memdb.postings, term text, form text) returns double precision
+-- How much the occurrences of one of a part's forms count.
+create or replace function memdb._form_weight(part memdb._query_part, form text) returns double precision
 language sql immutable as $$
-    select posting.occurrences * case posting.term when term then 1 when form then 0.8 else 0.5::float end
+    select case when form = part.pattern then 1 when form = any (part.variants) then 0.8 else 0.5::float end
 $$;
 
 -- BM25's term frequency part, with k1 = 0.9 and b = 0.75.
@@ -24,38 +11,36 @@ language sql immutable as $$
     select (1 + 0.9) / (1 + 0.9 * (1 - 0.75 + 0.75 * relative_length) / frequency)
 $$;
 
--- Which of the query's terms these cards hold.
+-- Which of the query's terms these cards hold, in order of the parts.
 create or replace function memdb._term_matches(visibility memdb._visibility, parts memdb._query_part[], card_ids bigint[])
 returns memdb._match[]
 language plpgsql stable as $$
 begin
-    visibility.is_filtered := false;  -- These have passed.
     return array(
+        with form as materialized (
+            select n as part, unnest(parts[n].forms) as term from generate_subscripts(parts, 1) n where parts[n].cards > 0
+        )
         select row(
-            c.ordinality, p.card_id, p.valid_from, memdb._saturation(p.frequency, p.card_length / c.length),
-            p.held
-        )::memdb._match
-        from unnest(parts) with ordinality c,
-        lateral (
-            select p.card_id, p.valid_from, p.card_length, sum(p.frequency) as frequency, max(case
-                when p.term = c.pattern then 1
-                when p.term = f.term then
-                    case when c.name is null or memdb._writes_as_name(visibility, p.card_id, p.term) then c.likeness else 0 end
+            f.part, t.card_id, t.valid_from,
+            memdb._saturation(
+                sum(t.occurrences[array_position(t.terms, f.term)] * memdb._form_weight(parts[f.part], f.term)), t.card_length / parts[f.part].length),
+            max(case
+                when f.term = parts[f.part].pattern then 1
+                when f.term = any (parts[f.part].variants) then case
+                    when parts[f.part].name is null or memdb._writes_as_name(visibility, t.card_id, f.term) then parts[f.part].likeness else 0 end
                 -- Mali is not Malia, nor Петров Пётр, but a long name survives another ending: Postgres, PostgreSQL.
-                when c.role = 'name' and (length(c.pattern) < 6 or right(c.pattern, 2) in ('ов', 'ев')) then 0
+                when parts[f.part].role = 'name' and (length(parts[f.part].pattern) < 6 or right(parts[f.part].pattern, 2) in ('ов', 'ев')) then 0
                 else 0.5::float
-            end) as held
-            from unnest(c.pattern || c.variants, array[c.prefix]) f (term, prefix), unnest(memdb._live_flags(visibility)) live_flag,
-            lateral (
-                select p.card_id, p.valid_from, p.card_length, p.term, memdb._frequency(row(p.*), c.pattern, f.term) as frequency
-                from memdb.postings p
-                where memdb._posting_matches(visibility, row(p.*), live_flag, f.term, f.prefix) and p.card_id = any (card_ids)
-                offset 0
-            ) p
-            group by p.card_id, p.valid_from, p.card_length
-        ) p
-        where c.channel = 'text' and c.cards > 0
-        order by c.ordinality
+            end)
+        )::memdb._match
+        from unnest(card_ids) given (id),
+        lateral (
+            select t.card_id, t.valid_from, t.card_length, t.terms || '{}' as terms, t.occurrences
+            from memdb.texts t where t.scope = visibility.scope and t.card_id = given.id limit 1
+        ) t
+        join form f on f.term = any (t.terms)
+        group by f.part, t.card_id, t.valid_from, t.card_length
+        order by f.part
     );
 end
 $$;

@@ -45,7 +45,7 @@ $$;
 
 create or replace function memdb._bm25(visibility memdb._visibility, parts memdb._query_part[], depth integer, favoured tstzrange)
 returns memdb._candidate[]
-language plpgsql stable as $$
+language plpgsql stable set enable_sort = off as $$
 declare
     _unfiltered memdb._visibility := visibility;
 begin
@@ -58,17 +58,13 @@ begin
                 select p.card_id, min(p.valid_from) as valid_from, sum(c.weight * memdb._saturation(p.frequency, p.card_length / c.length)) as match
                 from unnest(parts) c,
                 lateral (
-                    select p.card_id, p.valid_from, p.card_length, sum(p.frequency) as frequency
-                    from unnest(c.pattern || c.variants, array[c.prefix]) f (term, prefix), unnest(memdb._live_flags(_unfiltered)) live_flag,
-                    lateral (
-                        select p.card_id, p.valid_from, p.card_length, memdb._frequency(row(p.*), c.pattern, f.term) as frequency
-                        from memdb.postings p
-                        where memdb._posting_matches(_unfiltered, row(p.*), live_flag, f.term, f.prefix)
-                        offset 0
-                    ) p
+                    select p.card_id, p.valid_from, p.card_length, sum(p.occurrences * form.weight) as frequency
+                    from (select term, memdb._form_weight(c, term) from unnest(c.forms) term offset 0) form (term, weight),
+                    lateral (select * from memdb.postings b where memdb._block_matches(_unfiltered, row(b.*), form.term) order by b.is_live) b,
+                    memdb._visible_postings(_unfiltered, row(b.*)) p
                     group by p.card_id, p.valid_from, p.card_length
                 ) p
-                where c.channel = 'text' and c.cards > 0
+                where c.cards > 0
                 group by p.card_id
             ) summed
             order by score desc, card_id desc limit case when not visibility.is_filtered then depth end

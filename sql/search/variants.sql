@@ -45,13 +45,8 @@ begin
         _names := case when memdb._is_cyrillic(name) then memdb._nominatives(name, known_only => false) else array[name] end;
     end if;
     if transliterate and length(name) between 3 and 30 then
-        perform from unnest('{t,f}'::boolean[]) live_flag,
-        lateral (
-            select from memdb.postings p
-            where p.scope = visibility.scope and p.is_live = live_flag and p.card_id <= visibility.max_event_id
-              and p.term between _other_alphabet[1] and _other_alphabet[2]
-            limit 1
-        ) held limit 1;
+        perform from memdb.postings b
+        where memdb._block_is_known(visibility, row(b.*)) and b.term between _other_alphabet[1] and _other_alphabet[2] limit 1;
         if found then
             _spellings := array(select s from unnest(_names) n, unnest(memdb._transliterations(n)) s);
         end if;
@@ -69,15 +64,7 @@ language plpgsql stable as $$
 begin
     return array(
         select t.term from unnest(terms) t (term),
-        lateral (
-            select from unnest('{t,f}'::boolean[]) live_flag,
-            lateral (
-                select from memdb.postings p
-                where p.scope = visibility.scope and p.is_live = live_flag and p.term = t.term collate "C"
-                  and p.card_id <= visibility.max_event_id
-                limit 1
-            ) posting limit 1
-        ) held
+        lateral (select from memdb.postings b where memdb._block_is_known(visibility, row(b.*)) and b.term = t.term collate "C" limit 1) held
         order by t.term collate "C"
     );
 end

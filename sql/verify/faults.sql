@@ -15,16 +15,22 @@ begin
             from memdb.cards c where c.scope = _faults.scope and c.id = t.card_id limit 1
         ) c (normalized, key, has_sources),
         memdb._posted_terms(c.normalized, c.key) posted
+    ), posted as materialized (
+        select b.term, p.*, p.card_id >= b.first_id and b.is_live >= p.is_live and b.least_first_id = 0 as is_findable
+        from (
+            select b.term, b.first_id, b.is_live, row(b.*)::memdb.postings as block, min(b.first_id) over (partition by b.term) as least_first_id
+            from memdb.postings b where b.scope = _faults.scope
+        ) b, memdb._postings_in(b.block) p
     ), wanted as (
         select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.canonical)::text as detail
         from truth t where t.ranges <> '{}'
         union all
         select 'texts', t.card_id, row(
-            t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1), t.valid_from, t.thread, d.*)::text
+            t.normalized, memdb._sorted_terms(t.terms, t.occurrences), t.card_length, t.valid_from, t.thread, d.*)::text
         from truth t, memdb._describe(memdb._card(_faults.scope, t.card_id), t.normalized, t.terms) d
         union all
-        select 'postings', t.card_id, row(w.term, w.occurrences, t.card_length, t.has_key, t.valid_from)::text
-        from truth t, unnest(t.terms, t.counts) w (term, occurrences)
+        select 'postings', t.card_id, row(w.term, w.occurrences, t.card_length, t.has_key, t.valid_from, true)::text
+        from truth t, unnest(t.terms, t.occurrences) w (term, occurrences)
         union all
         select 'vectors', t.card_id, row(t.fact, t.has_key, t.valid_from, true)::text from truth t
         union all
@@ -41,13 +47,13 @@ begin
         from memdb.spans s where s.scope = _faults.scope group by s.card_id, s.fact, s.valid_from, s.thread
         union all
         select 'texts', t.card_id, row(
-            t.normalized, array(select term collate "C" from unnest(t.terms) term order by 1), t.valid_from, t.thread,
+            t.normalized, memdb._sorted_terms(t.terms, t.occurrences), t.card_length, t.valid_from, t.thread,
             t.length, t.wording, t.speaker, t.subject, t.relations, t.asks, t.speaks_of_self, t.tells_time, t.tells_change,
             t.tells_event, t.denies, t.adds, t.is_tentative, t.is_one_of_many, t.is_learned, t.is_insight, t.profile_rank)::text
         from memdb.texts t where t.scope = _faults.scope and t.is_scanned = any ('{f,t}')
         union all
-        select 'postings', p.card_id, row(p.term, p.occurrences, p.card_length, p.has_key, p.valid_from)::text
-        from memdb.postings p where p.scope = _faults.scope
+        select 'postings', p.card_id, row(p.term, p.occurrences, p.card_length, p.has_key, p.valid_from, p.is_findable)::text
+        from posted p
         union all
         select 'vectors', v.card_id, row(v.fact, v.has_key, v.valid_from,
             memdb._is_unit(v.embedding, _dimensions) and v.known_from between v.card_id and _head.max_event_id
@@ -63,8 +69,7 @@ begin
         select 'journal', t.id, row(case when t.card_id is null then 'forget' else 'retract' end, t.recorded_at)::text
         from memdb.tombstones t where t.scope = _faults.scope
     ), summaries as materialized (
-        select 'postings' as part, p.card_id, p.is_live, p.valid_from, p.until, p.ended_by
-        from memdb.postings p where p.scope = _faults.scope
+        select 'postings' as part, p.card_id, p.is_live, p.valid_from, p.until, p.ended_by from posted p
         union
         select 'vectors', v.card_id, v.is_live, v.valid_from, v.until, v.ended_by
         from memdb.vectors v where v.scope = _faults.scope and v.is_live = any ('{f,t}')
@@ -96,6 +101,13 @@ begin
     -- A card needs no vector.
     having bool_or(t.wanted <> t.stored) and not (t.part = 'vectors' and sum(t.stored) = 0)
     order by t.card_id, t.part;
+end
+$$;
+
+create or replace function memdb._sorted_terms(terms text[], occurrences smallint[]) returns text[]
+language plpgsql immutable as $$
+begin
+    return array(select t::text from unnest(terms, occurrences) t (term, occurrences) order by t.term collate "C");
 end
 $$;
 

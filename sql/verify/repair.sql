@@ -38,9 +38,11 @@ declare
     _card memdb._span_summary;
     _lost uuid[];
 begin
-    delete from memdb.postings p where p.scope = _rederive.scope and (p.card_id in (select unnest(card_ids))) is true;
     delete from memdb.texts t where t.scope = _rederive.scope and t.card_id = any (card_ids);
     perform memdb._index_texts(scope, cards, supersedes => false);
+    -- All of them, since a damaged block cannot be trusted to tell where a card is.
+    delete from memdb.postings p where p.scope = _rederive.scope;
+    perform memdb._post_many(scope, array(select t.card_id from memdb.texts t where t.scope = _rederive.scope and t.is_scanned = any ('{f,t}')));
 
     perform memdb._delete_derivations(scope, card_ids);
     perform memdb._add_derivations(scope, card_ids);

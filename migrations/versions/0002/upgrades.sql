@@ -7,8 +7,9 @@ grant select on memdb.schema_state to public;
 
 -- The scopes whose texts and postings are still to be made anew. See memdb.rebuild.
 create table memdb.rebuilds (
-    scope     text collate "C" primary key,
-    before_id bigint not null default 9223372036854775807  -- the cards from this id on are done
+    scope    text collate "C" primary key,
+    after_id bigint not null default 0,  -- the cards up to this id are done
+    last_id  bigint                      -- and those past this one were written after the rebuild began
 );
 
 -- The functions that the installer made. It leaves any other function in the schema alone.
