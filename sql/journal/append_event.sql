@@ -11,9 +11,9 @@ declare
 begin
     select * into _head from memdb.events e where e.scope = _append_event.scope order by e.id desc limit 1;
     _id := coalesce(nextval(to_regclass('memdb.event_ids')), _head.id + 1, 1);
-    insert into memdb.events (scope, id, type, recorded_at, recorded_by, facts, has_threads, is_tended)
+    insert into memdb.events (scope, id, type, recorded_at, recorded_by, facts, has_threads, has_learned, is_tended)
     values (scope, _id, type, recorded_at, memdb._caller(), coalesce(_head.facts, 0) + new_fact::integer,
-            _head.has_threads is true or in_thread,
+            _head.has_threads is true or in_thread, _head.has_learned is true or type = 'learn',
             _head.is_tended is true or is_insight or type in ('use', 'feedback', 'configure'));
     -- For a client that loses the reply to its COMMIT, and has to look for this event.
     perform set_config('memdb.appended', concat_ws(' ', _id, extract(epoch from recorded_at), scope), true);

@@ -18,14 +18,6 @@ begin
 end
 $$;
 
-create or replace function memdb._has_learned(visibility memdb._visibility) returns boolean
-language plpgsql stable as $$
-begin
-    return visibility.has_threads
-       and exists (select from memdb.readings r where r.scope = visibility.scope and r.id <= visibility.max_event_id and r.extractor <> '');
-end
-$$;
-
 -- The turn that ended a fact, if one has by the visibility's clocks.
 create or replace function memdb._ending_turn(visibility memdb._visibility, fact_id bigint) returns bigint
 language plpgsql stable as $$

@@ -1,8 +1,9 @@
 -- A read's two clocks, checked and with their defaults filled in.
--- present is what as_of defaults to; facts, has_threads and is_tended describe the scope under the pin.
+-- present is what as_of defaults to; facts and the three flags describe the scope under the pin.
 create or replace function memdb._clock(
     inout scope text, inout as_of timestamptz, inout max_event_id bigint,
-    out present timestamptz, out recorded_at timestamptz, out facts bigint, out has_threads boolean, out is_tended boolean
+    out present timestamptz, out recorded_at timestamptz, out facts bigint,
+    out has_threads boolean, out has_learned boolean, out is_tended boolean
 )
 language plpgsql stable security definer set search_path from current as $$
 declare
@@ -23,6 +24,7 @@ begin
     max_event_id := coalesce(_head.id, 0);
     facts := coalesce(_head.facts, 0);
     has_threads := _head.has_threads is true;
+    has_learned := _head.has_learned is true;
     is_tended := _head.is_tended is true;
 end
 $$;

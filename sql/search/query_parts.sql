@@ -15,21 +15,26 @@ declare
     _asides constant text := concat_ws(
         ' ', regexp_replace(time_phrase, '\d{4}', '\& году'), array_to_string(_identifiers, ' '),
         memdb._asking_words(_normalized));
+    _hints constant jsonb := case when _asides <> '' then memdb._word_set(memdb._term_array(_asides)) end;
+    _name_by_term jsonb := '{}';
+    _name text;
+    _term text;
     _parts memdb._query_part[];
 begin
+    foreach _name in array _names[:48] loop
+        foreach _term in array memdb._term_array(_name) loop
+            _name_by_term := _name_by_term || jsonb_build_object(_term, least(_name collate "C", _name_by_term ->> _term));
+        end loop;
+    end loop;
     _parts := array(
-        select memdb._new_query_part('text', t.term, case
-            when t.term in (select a.term from memdb._terms(_asides) a) then 'hint'
-            when n.name is not null then 'name'
+        select memdb._new_query_part('text', term collate "default", case
+            when _hints ? term then 'hint'
+            when _name_by_term ? term then 'name'
             -- A telephone or an account.
-            when length(t.term) >= 7 and ltrim(t.term, '0123456789') = '' then 'name'
+            when length(term) >= 7 and ltrim(term, '0123456789') = '' then 'name'
             else 'word'
-        end, n.name)
-        from memdb._terms(_normalized) t
-        left join (
-            select n.term, min(name collate "C") collate "default" from unnest(_names[:48]) name, memdb._terms(name) n group by n.term
-        ) n (term, name) using (term)
-        order by t.term collate "C"
+        end, _name_by_term ->> term)
+        from (select distinct unnest(memdb._term_array(_normalized)) collate "C" order by 1) t (term)
     );
 
     if _identifiers <> '{}' or octet_length(query) > length(query) or translate(query, '"`', '') <> query then

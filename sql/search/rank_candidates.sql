@@ -10,7 +10,6 @@ declare
     _asks_of_self constant boolean := 'first_person' = any (question.cues) and not _asks_assistant;
     _asks_of_now constant boolean := question.period is null and 'past' <> all (question.cues);
     _brevity constant double precision := case when question.period is null then 0 else memdb._brevity(question.period) end;
-    _has_learned constant boolean := memdb._has_learned(visibility);
     _part memdb._query_part;
     _terms text[] := '{}';
     _all_words double precision;
@@ -51,7 +50,7 @@ begin
         where visibility.has_threads
     ), taught as materialized (
         select * from memdb._facts_of_turns(visibility, array(select f.card_id from fused f union select n.card_id from near n))
-        where _has_learned
+        where visibility.has_learned
     ), matched as materialized (
         -- Each as a share of the best, since models differ in what a cosine means, and squared, so that one strong
         -- match outweighs a run of weak ones.
@@ -102,7 +101,7 @@ begin
                    (t.version_id is distinct from t.fact_id)::integer
             from taught t left join matched m on m.card_id = t.version_id
         ) links (card_id, words, meaning, echo, match, outdated)
-        where _has_learned
+        where visibility.has_learned
         group by card_id
     ), weighed as (
         select m.card_id, m.vector_rank, m.text_rank, m.substring_rank, m.similarity, o.chat_share,

@@ -1,11 +1,11 @@
 -- Puts each hit before its rivals that are further from the time asked about, and marks what is outdated.
 create or replace function memdb._with_rivals(
-    visibility memdb._visibility, question memdb._question, hits memdb.hit[], matches memdb._match[], wanted text,
+    visibility memdb._visibility, question memdb._question, hits memdb.hit[], examined memdb._examined[], wanted text,
     prefers_valence boolean
 ) returns memdb.hit[]
 language plpgsql stable as $$
 declare
-    _pairs constant memdb._rival_pair[] := memdb._rivals(visibility, question, hits, matches, wanted is not distinct from 'latest');
+    _pairs constant memdb._rival_pair[] := memdb._rivals(visibility, question, hits, examined, wanted is not distinct from 'latest');
     _places double precision[];
     _pair record;
 begin

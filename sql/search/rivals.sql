@@ -1,12 +1,10 @@
 -- Pairs of hits, among the first sixteen, that may answer the question about the same subject. They are rivals if the
 -- weighted sum of their signals, the odds, is positive. The newer outdates the older, unless the two add up or are separate events.
 create or replace function memdb._rivals(
-    visibility memdb._visibility, question memdb._question, hits memdb.hit[], matches memdb._match[], wants_latest boolean
+    visibility memdb._visibility, question memdb._question, hits memdb.hit[], examined memdb._examined[], wants_latest boolean
 ) returns memdb._rival_pair[]
 language plpgsql stable as $$
 declare
-    _parts constant memdb._query_part[] := question.parts;
-    _shares constant double precision[] := question.shares;
     _fair_score constant double precision := 0.25 * hits[1].score;
     _terms text[];
 begin
@@ -14,25 +12,22 @@ begin
     if not exists (select from unnest(hits[:16]) h where h.key is null) then
         return '{}';
     end if;
-    _terms := array(select p.pattern from unnest(_parts) p);
+    _terms := array(select p.pattern from unnest(question.parts) p);
     return array(
         with read as materialized (
             select h.ordinality::integer as place, h.id, h.key is not null as has_key, h.valid_from, h.similarity, h.coverage, h.score,
-                   h.thread is not null as is_turn, h.thread is not null and t.speaker is distinct from 'user' as is_dialogue, t.*, m.*,
+                   h.thread is not null as is_turn, h.thread is not null and t.speaker is distinct from 'user' as is_dialogue, t.*,
+                   e.parts, e.names,
                    (select v.embedding from memdb.vectors v
                     where v.scope = visibility.scope and v.card_id = h.id and v.known_from <= visibility.max_event_id) as embedding
-            from unnest(hits[:16]) with ordinality h,
+            from unnest(hits[:16]) with ordinality h join unnest(examined) e on e.card_id = h.id,
             lateral (
                 select t.length, t.speaks_of_self, t.tells_change, t.tells_event, t.denies, t.adds, t.is_tentative, t.is_one_of_many,
                        t.is_learned, t.speaker, t.subject, t.normalized, t.terms,
                        case when t.relations is null then '{}'
                            else array(select r from unnest(t.relations) r where r <> all (_terms)) end as relations
                 from memdb.texts t where t.scope = visibility.scope and t.card_id = h.id limit 1
-            ) t,
-            lateral (
-                select coalesce(array_agg(m.part), '{}') as parts, coalesce(array_agg(m.part) filter (where _parts[m.part].role = 'name'), '{}') as names
-                from unnest(matches) m where m.card_id = h.id and m.held > 0 and _shares[m.part] > 0
-            ) m
+            ) t
             where (h.thread is not null or t.length < 400) and h.kind <> 'insight' and coalesce(t.speaker not in ('assistant', 'tool'), true)
         ), paired as (
             select o.place as older, n.place as newer, o.is_turn or n.is_turn as in_chat,

@@ -10,9 +10,9 @@ declare
     _question memdb._question;
     _normalized text;
     _found record;
-    _matches memdb._match[];
+    _weighed record;
+    _examined memdb._examined[];
     _is_fused constant boolean := query is not null and cardinality(asked.channels) > 1;
-    _has_learned constant boolean := _is_fused and memdb._has_learned(visibility);
     _is_weighed boolean;
     _wanted integer;
     _settings jsonb := memdb._default_settings();
@@ -63,8 +63,9 @@ begin
         shortlist := memdb._with_similarity_to(visibility, unit, shortlist);
     end if;
     if query is not null then
-        _matches := memdb._matches_of(visibility, _question.parts, _found.needle_matches, shortlist);
-        shortlist := memdb._with_evidence(visibility, _question, shortlist, _matches, _is_weighed);
+        _weighed := memdb._with_evidence(visibility, _question, shortlist, _found.needle_matches, _is_weighed);
+        shortlist := _weighed.shortlist;
+        _examined := _weighed.examined;
     end if;
     hits := memdb._hits(visibility, shortlist);
     if visibility.earlier is not null or visibility.as_of <> _present then
@@ -79,18 +80,18 @@ begin
     end if;
     _decays := _decays and (_settings -> 'decay')::boolean;
     if all_candidates then
-        rivals := to_jsonb(memdb._rivals(visibility, _question, hits, _matches, _version is not distinct from 'latest'));
+        rivals := to_jsonb(memdb._rivals(visibility, _question, hits, _examined, _version is not distinct from 'latest'));
     end if;
     if _decays or asked.prefer_valence > 0 then
         hits := memdb._reordered_by_strength(hits, _decays, coalesce(asked.prefer_valence, 0));
     end if;
 
-    if _version is distinct from 'previous' and _has_learned then
+    if _version is distinct from 'previous' and _is_fused and visibility.has_learned then
         hits := memdb._with_facts_first(visibility, hits);
     end if;
     -- After strength, so that being looked up often never lifts a hit over its newer rival.
     if _is_fused then
-        hits := memdb._with_rivals(visibility, _question, hits, _matches, _version, asked.prefer_valence > 0);
+        hits := memdb._with_rivals(visibility, _question, hits, _examined, _version, asked.prefer_valence > 0);
     end if;
     if _version = 'previous' then
         hits := memdb._with_previous_versions(visibility, hits);

@@ -32,45 +32,12 @@ begin
             from (
                 select f.card_id, f.score, f.match from unnest(_found) f
                 union all
-                select m.card_id, _common[m.part].weight * m.strength * memdb._timeliness(m.valid_from, favoured),
-                       _common[m.part].weight * m.strength
-                from unnest(memdb._term_matches(visibility, _common, array(select f.card_id from unnest(_found) f))) m
+                select m.card_id, m.match * memdb._timeliness(m.valid_from, favoured), m.match
+                from memdb._bm25_of_cards(visibility, _common, array(select f.card_id from unnest(_found) f order by 1)) m
             ) parts
             group by card_id
             order by score desc, card_id desc limit depth
         ) best
-    );
-end
-$$;
-
-create or replace function memdb._bm25(visibility memdb._visibility, parts memdb._query_part[], depth integer, favoured tstzrange)
-returns memdb._candidate[]
-language plpgsql stable set enable_sort = off as $$
-declare
-    _unfiltered memdb._visibility := visibility;
-begin
-    _unfiltered.is_filtered := false;  -- Filters read the card, so they come last, and stop when enough have passed.
-    return array(
-        select row('text', card_id, score, rank() over (order by score desc), match)::memdb._candidate
-        from (
-            select card_id, memdb._rounded(match * memdb._timeliness(valid_from, favoured)) as score, memdb._rounded(match) as match
-            from (
-                select p.card_id, min(p.valid_from) as valid_from, sum(c.weight * memdb._saturation(p.frequency, p.card_length / c.length)) as match
-                from unnest(parts) c,
-                lateral (
-                    select p.card_id, p.valid_from, p.card_length, sum(p.occurrences * form.weight) as frequency
-                    from (select term, memdb._form_weight(c, term) from unnest(c.forms) term offset 0) form (term, weight),
-                    lateral (select * from memdb.postings b where memdb._block_matches(_unfiltered, row(b.*), form.term) order by b.is_live) b,
-                    memdb._visible_postings(_unfiltered, row(b.*)) p
-                    group by p.card_id, p.valid_from, p.card_length
-                ) p
-                where c.cards > 0
-                group by p.card_id
-            ) summed
-            order by score desc, card_id desc limit case when not visibility.is_filtered then depth end
-        ) scored
-        where not visibility.is_filtered or memdb._passes_filters(visibility, card_id)
-        limit depth
     );
 end
 $$;

@@ -63,9 +63,9 @@ create or replace function memdb._held_terms(visibility memdb._visibility, terms
 language plpgsql stable as $$
 begin
     return array(
-        select t.term from unnest(terms) t (term),
+        select distinct t.term collate "C" from unnest(terms) t (term),
         lateral (select from memdb.postings b where memdb._block_is_known(visibility, row(b.*)) and b.term = t.term collate "C" limit 1) held
-        order by t.term collate "C"
+        order by 1
     );
 end
 $$;

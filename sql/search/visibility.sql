@@ -24,7 +24,7 @@ begin
         scope, _clock.as_of, _clock.max_event_id, _clock.present, null::timestamptz, since, before,
         num_nonnulls(kinds, tags, metadata) > 0, kinds, tags, metadata,
         _is_head and _clock.as_of >= _clock.recorded_at, max_event_id is not null,
-        _clock.facts, _clock.has_threads, _clock.is_tended, null::timestamptz
+        _clock.facts, _clock.has_threads, _clock.is_tended, null::timestamptz, _clock.has_threads and _clock.has_learned
     );
 end
 $$;

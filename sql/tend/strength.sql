@@ -24,6 +24,7 @@ create or replace function memdb._statuses(visibility memdb._visibility, card_id
 language plpgsql stable as $$
 declare
     _half_life constant double precision := memdb._half_life(settings);
+    _has_insights constant boolean := memdb._has_insights(visibility);
 begin
     return array(
         select row(
@@ -42,21 +43,29 @@ begin
                 order by u.at desc, u.id desc limit 30
             ) u
         ) u
-        left join lateral (
-            select f.derived_id as id, memdb._held_since(visibility, f.derived_id) as since from memdb.derivations f
-            where f.scope = visibility.scope and f.fact = c.fact and f.source_id = c.id
-              and memdb._held_since(visibility, f.derived_id) is not null
-              and (memdb._card(visibility.scope, f.derived_id)).kind = 'insight'
-            order by f.derived_id desc limit 1
-        ) i on true
+        cross join lateral (select case when _has_insights then memdb._insight_of(visibility, c.fact, c.id) end offset 0) i (id)
         cross join lateral (
             select case
                 when i.id is null then 'working'
-                when date_part('epoch', visibility.as_of - greatest(i.since, u.last_at)) < _half_life then 'consolidated'
+                when date_part('epoch', visibility.as_of - greatest(memdb._held_since(visibility, i.id), u.last_at)) < _half_life then 'consolidated'
                 else 'archived'
-            end
+            end offset 0
         ) s (state)
         order by wanted.place
+    );
+end
+$$;
+
+-- The newest insight that holds and has this card among its sources.
+create or replace function memdb._insight_of(visibility memdb._visibility, fact uuid, card_id bigint) returns bigint
+language plpgsql stable as $$
+begin
+    return (
+        select f.derived_id from memdb.derivations f
+        where f.scope = visibility.scope and f.fact = _insight_of.fact and f.source_id = card_id
+          and memdb._held_since(visibility, f.derived_id) is not null
+          and (memdb._card(visibility.scope, f.derived_id)).kind = 'insight'
+        order by f.derived_id desc limit 1
     );
 end
 $$;

@@ -76,22 +76,36 @@ def test_each_kind_of_damage_is_named_and_mended(db, mem, sql):
     mem.feedback("a move", reward=1)
     db.scope("other").remember("Anna lives in Riga", key="city")
     of_old, of_new = f"where card_id = {old}", f"where card_id = {new}"
+    only_old, only_new = f"where card_ids = '{{{old}}}'", f"where card_ids = '{{{new}}}'"
+    columns = "(scope, card_id, is_scanned, normalized, terms, occurrences, card_length)"
     damages = {
         f"delete from memdb.spans {of_new}": ("spans", new, "missing"),
         # Only a read pinned before the new version would notice these two.
         f"delete from memdb.spans {of_old} and known_until = {new}": ("spans", old, "wrong"),
-        f"update memdb.postings set ended_by = card_id {of_old}": ("postings", old, "wrong"),
+        f"update memdb.postings set ended_bys = card_ids {only_old}": ("postings", old, "wrong"),
         f"update memdb.spans set until = '2024-01-01' {of_old} and known_from = {new}": ("spans", old, "wrong"),
         f"update memdb.spans set thread = 't' {of_new}": ("spans", new, "wrong"),
         "insert into memdb.spans select scope, card_id, '2030-01-01', until, known_from, known_until, fact, valid_from "
         f"from memdb.spans {of_new}": ("spans", new, "wrong"),
-        f"delete from memdb.postings {of_new} and term = 'anna'": ("postings", new, "wrong"),
-        f"update memdb.postings set occurrences = 7 {of_new}": ("postings", new, "wrong"),
-        f"update memdb.postings set is_live = false {of_new} and term = 'anna'": ("postings", new, "wrong"),
+        f"delete from memdb.postings {only_new}": ("postings", new, "wrong"),
+        f"update memdb.postings set occurrences = '{{7}}' {only_new}": ("postings", new, "wrong"),
+        f"update memdb.postings set occurrences = '{{}}' {only_new}": ("postings", new, "wrong"),
+        f"update memdb.postings set are_live = '{{f}}' {only_new}": ("postings", new, "wrong"),
+        f"update memdb.postings set is_live = false {only_new}": ("postings", new, "wrong"),
+        f"update memdb.postings set first_id = 1 {only_new}": ("postings", new, "wrong"),
+        f"update memdb.texts set card_length = 99 {of_new}": ("texts", new, "wrong"),
         f"update memdb.texts set normalized = 'x' {of_new}": ("texts", new, "wrong"),
         f"update memdb.texts set terms = '{{}}' {of_new}": ("texts", new, "wrong"),
-        f"insert into memdb.texts values ('acme', {erased}, true, 'secret', '{{}}')": ("texts", erased, "extra"),
-        "insert into memdb.texts values ('no such scope', 1, true, 'x', '{}')": ("texts", 1, "extra"),
+        f"insert into memdb.texts {columns} values ('acme', {erased}, true, 'secret', '{{}}', '{{}}', 0)": (
+            "texts",
+            erased,
+            "extra",
+        ),
+        f"insert into memdb.texts {columns} values ('no such scope', 1, true, 'x', '{{}}', '{{}}', 0)": (
+            "texts",
+            1,
+            "extra",
+        ),
         f"update memdb.vectors set until = 'infinity' {of_old}": ("vectors", old, "wrong"),
         f"update memdb.vectors set is_live = false {of_new}": ("vectors", new, "wrong"),
         f"update memdb.vectors set known_from = 999 {of_new}": ("vectors", new, "wrong"),

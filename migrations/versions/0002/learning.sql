@@ -13,6 +13,10 @@ begin
     );
     create index readings_by_event on memdb.readings (scope, id) where extractor is not null;
 
+    -- As with has_threads and is_tended, the newest event tells a search whether to look for readings at all.
+    alter table memdb.events add column has_learned boolean not null default false;
+    alter type memdb._visibility add attribute has_learned boolean;
+
     -- Lower comes first in memdb.profile, and null is not in it.
     alter table memdb.texts add column profile_rank real;
     create index texts_in_profile on memdb.texts (scope, profile_rank, card_id desc) where profile_rank is not null;

@@ -48,16 +48,19 @@ begin
         signals        real[]
     );
 
-    -- What memdb._with_statement_signals needs to know of a hit.
-    create type memdb._statement as (
+    -- What a closer reading has found of a card of the shortlist.
+    create type memdb._examined as (
         place             integer,
+        card_id           bigint,
         subject           text,
         is_note           boolean,           -- neither a turn nor a learned fact, and not long
-        weight            double precision,  -- from 1 for a note of one statement to 0 for a passage
+        statement         double precision,  -- from 1 for a note of one statement to 0 for a passage
         in_other_alphabet boolean,
         meaning           double precision,
         coverage          double precision,
-        matches           memdb._match[]
+        shares            double precision[],  -- its coverage, part by part
+        parts             integer[],         -- the places of the question's parts that it holds
+        names             integer[]          -- those of them that are names
     );
 
     -- Two hits, by their places, that may answer the question about the same subject.
