@@ -12,6 +12,7 @@ from psycopg_pool import AsyncConnectionPool, PoolTimeout
 from memdb._process import PerProcess
 from memdb.client import bridge
 from memdb.client.arguments import as_integer
+from memdb.client.connections.aio.runner import AsyncOwnConnection
 from memdb.client.connections.aio.source import AsyncSource
 from memdb.client.connections.inherited import keep_from_children
 from memdb.errors import ConnectionFailedError, InvalidInputError, ServerError
@@ -109,6 +110,7 @@ def _new_pool(url: str, size: int, start_server: StartServer) -> AsyncConnection
     # The pool's own pauses double, so after a long outage it would sleep through the server's return.
     return AsyncConnectionPool(
         url,
+        connection_class=AsyncOwnConnection,
         kwargs={"autocommit": True},
         min_size=1,
         max_size=size,

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -34,16 +35,20 @@ class _Server(NamedTuple):
 _servers: WeakKeyDictionary[AsyncConnection[Any], _Server] = WeakKeyDictionary()
 
 
+class AsyncOwnConnection(AsyncConnection[Any]):
+    """One that memdb has opened. It keeps a cursor for each statement, since a new one has to look up its adapters."""
+
+    @cached_property
+    def kept_cursors(self) -> dict[tuple[str, adapters.VectorType | None], AsyncCursor[Any]]:
+        return {}
+
+
 class AsyncRunner:
     def __init__(self, connection: AsyncConnection[Any]) -> None:
         self._connection = connection
-        # A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it.
-        self._cursor = AsyncCursor(connection, row_factory=dict_row)
-        adapters.register(self._cursor.adapters)
 
     async def all(self, statement: Statement[T]) -> list[T]:
-        await _send(self._cursor, statement, await self._get_ready(statement))
-        return await _receive(self._cursor, statement)
+        return await _receive(await self._send(statement, await self._server_for(statement)), statement)
 
     async def one(self, statement: Statement[T]) -> T:
         return (await self.all(statement))[0]
@@ -55,23 +60,36 @@ class AsyncRunner:
         """The last act before a commit."""
         return await self.one(MARK)
 
-    async def _get_ready(self, statement: Statement[Any]) -> bool:
-        """Adapts the cursor to the statement, and says whether it may be prepared."""
-        has_vectors = not _VECTOR_ARGUMENTS.isdisjoint(statement.parameters or ())
+    async def _send(self, statement: Statement[Any], server: _Server) -> AsyncCursor[Any]:
+        if statement.parameters is None:
+            return await self._new_cursor().execute(statement.sql, prepare=False)
+        kept = self._connection.kept_cursors if isinstance(self._connection, AsyncOwnConnection) else {}
+        vector_type = server.vector_type if _has_vectors(statement) else None
+        cursor = kept.get((statement.sql, vector_type)) or self._new_cursor(vector_type)
+        kept[statement.sql, vector_type] = cursor
+        prepare = None if server.is_direct else False
+        return await cursor.execute(statement.sql, statement.parameters, binary=True, prepare=prepare)
+
+    def _new_cursor(self, vector_type: adapters.VectorType | None = None) -> AsyncCursor[Any]:
+        """A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it."""
+        cursor = AsyncCursor(self._connection, row_factory=dict_row)
+        adapters.register(cursor.adapters)
+        if vector_type:
+            adapters.register_vectors(cursor.adapters, vector_type)
+        return cursor
+
+    async def _server_for(self, statement: Statement[Any]) -> _Server:
         server = _servers.get(self._connection)
-        if server is None or (has_vectors and not server.vector_type):  # `migrate` may have created it since.
+        if server is None or (_has_vectors(statement) and not server.vector_type):  # `migrate` may have created it.
             server = _servers[self._connection] = await self._look_at_server()
-        if has_vectors and server.vector_type:
-            adapters.register_vectors(self._cursor.adapters, server.vector_type)
-        return server.is_direct
+        return server
 
     async def _look_at_server(self) -> _Server:
         """Behind a pooler, a prepared statement's name may mean nothing, or another client's statement.
 
         A pooler gives itself away by greeting its client with a process id that is not the server's.
         """
-        await self._cursor.execute(_ABOUT_SERVER, prepare=False)
-        [found] = await self._cursor.fetchall()
+        [found] = await (await self._new_cursor().execute(_ABOUT_SERVER, prepare=False)).fetchall()
         if not (is_direct := found["pid"] == self._connection.info.backend_pid):
             log.debug("this connection leads through a pooler, so its statements are not prepared")
         return _Server(is_direct, found["oid"] and adapters.VectorType(found["oid"], found["typarray"]))
@@ -88,16 +106,14 @@ class AsyncPipelinedRunner(AsyncRunner):
         return connection.info.server_version >= 170000 and connection.info.pipeline_status == PipelineStatus.OFF
 
     async def all(self, statement: Statement[T]) -> list[T]:
-        connection, may_prepare = self._connection, await self._get_ready(statement)
-        aside = AsyncCursor(connection, row_factory=dict_row)
+        connection, server = self._connection, await self._server_for(statement)
         is_first = connection.info.transaction_status == TransactionStatus.IDLE
         async with nullcontext() if statement.parameters is None else _pipeline(connection):
             if is_first:
-                await aside.execute("begin", prepare=False)
-            await _send(self._cursor, statement, may_prepare)
-            await _send(aside, MARK, may_prepare)
-        [self._mark] = await _receive(aside, MARK)
-        return await _receive(self._cursor, statement)
+                await AsyncCursor(connection).execute("begin", prepare=False)
+            cursor, marking = await self._send(statement, server), await self._send(MARK, server)
+        [self._mark] = await _receive(marking, MARK)
+        return await _receive(cursor, statement)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[None]:
@@ -114,15 +130,15 @@ class AsyncPipelinedRunner(AsyncRunner):
         return self._mark or await super().mark()
 
 
-async def _send(cursor: AsyncCursor[Any], statement: Statement[Any], may_prepare: bool) -> None:
-    if statement.parameters is None:
-        await cursor.execute(statement.sql, prepare=False)
-    else:
-        await cursor.execute(statement.sql, statement.parameters, binary=True, prepare=None if may_prepare else False)
+def _has_vectors(statement: Statement[Any]) -> bool:
+    return not _VECTOR_ARGUMENTS.isdisjoint(statement.parameters or ())
 
 
 async def _receive(cursor: AsyncCursor[Any], statement: Statement[T]) -> list[T]:
-    return [statement.read(row) for row in await cursor.fetchall()] if cursor.rownumber == 0 else []
+    rows = await cursor.fetchall() if cursor.rownumber == 0 else []
+    if cursor.pgresult:
+        cursor.pgresult.clear()  # or a kept cursor would hold its last rows in memory
+    return [statement.read(row) for row in rows]
 
 
 @asynccontextmanager

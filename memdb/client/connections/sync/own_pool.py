@@ -14,6 +14,7 @@ from memdb._process import PerProcess
 from memdb.client import bridge
 from memdb.client.arguments import as_integer
 from memdb.client.connections.inherited import keep_from_children
+from memdb.client.connections.sync.runner import OwnConnection
 from memdb.client.connections.sync.source import Source
 from memdb.errors import ConnectionFailedError, InvalidInputError, ServerError
 
@@ -110,6 +111,7 @@ def _new_pool(url: str, size: int, start_server: StartServer) -> ConnectionPool[
     # The pool's own pauses double, so after a long outage it would sleep through the server's return.
     return ConnectionPool(
         url,
+        connection_class=OwnConnection,
         kwargs={"autocommit": True},
         min_size=1,
         max_size=size,

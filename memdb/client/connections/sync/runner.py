@@ -3,6 +3,7 @@
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -35,16 +36,20 @@ class _Server(NamedTuple):
 _servers: WeakKeyDictionary[Connection[Any], _Server] = WeakKeyDictionary()
 
 
+class OwnConnection(Connection[Any]):
+    """One that memdb has opened. It keeps a cursor for each statement, since a new one has to look up its adapters."""
+
+    @cached_property
+    def kept_cursors(self) -> dict[tuple[str, adapters.VectorType | None], Cursor[Any]]:
+        return {}
+
+
 class Runner:
     def __init__(self, connection: Connection[Any]) -> None:
         self._connection = connection
-        # A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it.
-        self._cursor = Cursor(connection, row_factory=dict_row)
-        adapters.register(self._cursor.adapters)
 
     def all(self, statement: Statement[T]) -> list[T]:
-        _send(self._cursor, statement, self._get_ready(statement))
-        return _receive(self._cursor, statement)
+        return _receive(self._send(statement, self._server_for(statement)), statement)
 
     def one(self, statement: Statement[T]) -> T:
         return (self.all(statement))[0]
@@ -56,23 +61,36 @@ class Runner:
         """The last act before a commit."""
         return self.one(MARK)
 
-    def _get_ready(self, statement: Statement[Any]) -> bool:
-        """Adapts the cursor to the statement, and says whether it may be prepared."""
-        has_vectors = not _VECTOR_ARGUMENTS.isdisjoint(statement.parameters or ())
+    def _send(self, statement: Statement[Any], server: _Server) -> Cursor[Any]:
+        if statement.parameters is None:
+            return self._new_cursor().execute(statement.sql, prepare=False)
+        kept = self._connection.kept_cursors if isinstance(self._connection, OwnConnection) else {}
+        vector_type = server.vector_type if _has_vectors(statement) else None
+        cursor = kept.get((statement.sql, vector_type)) or self._new_cursor(vector_type)
+        kept[statement.sql, vector_type] = cursor
+        prepare = None if server.is_direct else False
+        return cursor.execute(statement.sql, statement.parameters, binary=True, prepare=prepare)
+
+    def _new_cursor(self, vector_type: adapters.VectorType | None = None) -> Cursor[Any]:
+        """A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it."""
+        cursor = Cursor(self._connection, row_factory=dict_row)
+        adapters.register(cursor.adapters)
+        if vector_type:
+            adapters.register_vectors(cursor.adapters, vector_type)
+        return cursor
+
+    def _server_for(self, statement: Statement[Any]) -> _Server:
         server = _servers.get(self._connection)
-        if server is None or (has_vectors and not server.vector_type):  # `migrate` may have created it since.
+        if server is None or (_has_vectors(statement) and not server.vector_type):  # `migrate` may have created it.
             server = _servers[self._connection] = self._look_at_server()
-        if has_vectors and server.vector_type:
-            adapters.register_vectors(self._cursor.adapters, server.vector_type)
-        return server.is_direct
+        return server
 
     def _look_at_server(self) -> _Server:
         """Behind a pooler, a prepared statement's name may mean nothing, or another client's statement.
 
         A pooler gives itself away by greeting its client with a process id that is not the server's.
         """
-        self._cursor.execute(_ABOUT_SERVER, prepare=False)
-        [found] = self._cursor.fetchall()
+        [found] = (self._new_cursor().execute(_ABOUT_SERVER, prepare=False)).fetchall()
         if not (is_direct := found["pid"] == self._connection.info.backend_pid):
             log.debug("this connection leads through a pooler, so its statements are not prepared")
         return _Server(is_direct, found["oid"] and adapters.VectorType(found["oid"], found["typarray"]))
@@ -89,16 +107,14 @@ class PipelinedRunner(Runner):
         return connection.info.server_version >= 170000 and connection.info.pipeline_status == PipelineStatus.OFF
 
     def all(self, statement: Statement[T]) -> list[T]:
-        connection, may_prepare = self._connection, self._get_ready(statement)
-        aside = Cursor(connection, row_factory=dict_row)
+        connection, server = self._connection, self._server_for(statement)
         is_first = connection.info.transaction_status == TransactionStatus.IDLE
         with nullcontext() if statement.parameters is None else _pipeline(connection):
             if is_first:
-                aside.execute("begin", prepare=False)
-            _send(self._cursor, statement, may_prepare)
-            _send(aside, MARK, may_prepare)
-        [self._mark] = _receive(aside, MARK)
-        return _receive(self._cursor, statement)
+                Cursor(connection).execute("begin", prepare=False)
+            cursor, marking = self._send(statement, server), self._send(MARK, server)
+        [self._mark] = _receive(marking, MARK)
+        return _receive(cursor, statement)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -115,15 +131,15 @@ class PipelinedRunner(Runner):
         return self._mark or super().mark()
 
 
-def _send(cursor: Cursor[Any], statement: Statement[Any], may_prepare: bool) -> None:
-    if statement.parameters is None:
-        cursor.execute(statement.sql, prepare=False)
-    else:
-        cursor.execute(statement.sql, statement.parameters, binary=True, prepare=None if may_prepare else False)
+def _has_vectors(statement: Statement[Any]) -> bool:
+    return not _VECTOR_ARGUMENTS.isdisjoint(statement.parameters or ())
 
 
 def _receive(cursor: Cursor[Any], statement: Statement[T]) -> list[T]:
-    return [statement.read(row) for row in cursor.fetchall()] if cursor.rownumber == 0 else []
+    rows = cursor.fetchall() if cursor.rownumber == 0 else []
+    if cursor.pgresult:
+        cursor.pgresult.clear()  # or a kept cursor would hold its last rows in memory
+    return [statement.read(row) for row in rows]
 
 
 @contextmanager
