@@ -42,9 +42,9 @@ begin
         perform memdb._derive(
             scope, array_remove(_new_ids, null),
             array(select n.unit from unnest(_new_ids, _units[_first_change:]) n (id, unit) where n.id is not null), _changed_ids,
-            places => _count - _first_change < 100);  -- A long document would hold the lock for too long.
+            places => memdb._is_short_document(_count - _first_change));
     end if;
-    perform memdb.forget(scope, key, at => coalesce(valid_from, _now)) from unnest(_surplus) key;
+    perform memdb._forget_passages(scope, _surplus, coalesce(valid_from, _now), null, _now);
 
     -- Passages that stay may have been written without a model.
     if cardinality(embeddings) > 0 then

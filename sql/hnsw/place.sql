@@ -43,7 +43,9 @@ end
 $$;
 
 -- Moves up to so many waiting vectors of a large scope to their place, and returns how many.
-create or replace function memdb._place_waiting_vectors(scope text, most bigint, patient boolean) returns bigint
+create or replace function memdb._place_waiting_vectors(
+    scope text, most bigint, patient boolean, live_flags boolean[] default '{t,f}'
+) returns bigint
 language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off
 set enable_sort = off as $$
@@ -58,7 +60,7 @@ begin
     end if;
     foreach _card_id in array array(
         select v.card_id
-        from unnest('{t,f}'::boolean[]) live_flag,
+        from unnest(live_flags) live_flag,
         lateral (
             select v.card_id from memdb.vectors v
             where v.scope = _place_waiting_vectors.scope and v.is_live = live_flag and v.place = 'waiting' order by v.known_from limit most
@@ -82,20 +84,20 @@ $$;
 create or replace function memdb._place_surplus_vectors(scope text) returns bigint
 language plpgsql security definer set search_path from current
 set plan_cache_mode = force_generic_plan set enable_seqscan = off set enable_bitmapscan = off set jit = off as $$
+declare
+    _crowded boolean[];
 begin
     perform memdb._authorize(scope, 'write');
     if memdb._scope_is_large(scope) is not true then
         return 0;
-    elsif exists (
-        select from unnest('{t,f}'::boolean[]) live_flag,
-        lateral (
-            select count(*) from memdb.vectors v
-            where v.scope = _place_surplus_vectors.scope and v.is_live = live_flag and v.place = 'waiting'
-        ) waiting
-        where memdb._is_large(waiting.count)
-    ) then
-        return memdb._place_waiting_vectors(scope, 200, patient => false);
     end if;
-    return 0;
+    select array_agg(live_flag) into _crowded
+    from unnest('{t,f}'::boolean[]) live_flag,
+    lateral (
+        select count(*) from memdb.vectors v
+        where v.scope = _place_surplus_vectors.scope and v.is_live = live_flag and v.place = 'waiting'
+    ) waiting
+    where memdb._is_large(waiting.count);
+    return case when _crowded is null then 0 else memdb._place_waiting_vectors(scope, 200, false, _crowded) end;
 end
 $$;

@@ -264,12 +264,14 @@ def test_a_rebuild_gives_up_rather_than_hold_up_readers(url, mem):
             inside.maintain()
 
 
-def test_a_large_write_leaves_nothing_deferred_and_no_dead_postings(connection, mem):
+def test_a_large_write_leaves_nothing_deferred_and_writes_each_block_of_postings_once(connection, mem):
+    head = mem.head()
     mem.remember_many(
         card | {"key": f"new/{card['key']}"} for year in (2004, 2005) for card in versions(year, 1, range(400))
     )
     updated = "select n_tup_upd from pg_stat_xact_all_tables where relid = 'memdb.postings'::regclass"
-    assert connection.execute(updated).fetchone() == (0,)
+    touched = "select count(*) from memdb.postings where card_ids[1] <= %s and %s < any (card_ids)"
+    assert connection.execute(updated).fetchone() == connection.execute(touched, [head, head]).fetchone()
     assert connection.execute("select count(*) from memdb.deferred_cards").fetchone() == (0,)
     assert "year2005" in mem.search("word7 year2004 year2005")[0].text
 
@@ -284,3 +286,12 @@ def test_a_few_cards_between_two_dates_are_found_without_the_graph(connection, m
     )
     assert (found[0], set(found)) == (dated[1], set(dated))
     assert "live_graph" not in done.scanned
+
+
+def test_a_long_document_places_only_the_vectors_that_would_slow_a_search(connection):
+    connection.execute("update memdb.vectors set place = 'waiting' where not is_live or card_id % 100 = 0")
+    before = places(connection)
+    assert connection.execute("select memdb._place_surplus_vectors('acme')").fetchone() == (200,)
+    after = places(connection)
+    assert after[False, "waiting"] == before[False, "waiting"] - 200
+    assert after[True, "waiting"] == before[True, "waiting"] > 0

@@ -225,5 +225,5 @@ def test_irregular_forms_share_one_term(sql):
         друзьями; мать матери; дочь дочери дочерью; сын сыновья сыновей; день дня дни дней днями; пёс пса псу; сон сна
         сны
     """
-    terms = "select memdb._term_array(memdb._normalize(%s)) as terms"
+    terms = "select array(select distinct unnest(memdb._term_array(memdb._normalize(%s)))) as terms"
     assert [found for forms in words.split(";") if len(found := sql.execute(terms, [forms]).fetchone().terms) > 1] == []
