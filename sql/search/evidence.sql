@@ -11,7 +11,7 @@ declare
     _is_cyrillic constant boolean := question.text ~ '[А-я]';
     _asks_of_self constant boolean := 'first_person' = any (question.cues);
     _chat_share constant real := shortlist[1].signals[cardinality(shortlist[1].signals)];
-    _needles constant jsonb := case when needle_matches <> '{}' then memdb._needles_held(needle_matches, shortlist) end;
+    _needles constant jsonb := case when needle_matches <> '{}' then memdb._needles_held(needle_matches, shortlist) else '{}' end;
     _asked record;
     _has_statements boolean;
 begin

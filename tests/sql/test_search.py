@@ -164,3 +164,13 @@ def test_an_sql_caller_passes_arrays_or_vectors(sql_with_vector):
     )
     hits = sql.execute("select text, similarity from memdb.search('s', null, embedding => '[6, 8]'::vector)").fetchall()
     assert hits == [("x", pytest.approx(1, abs=1e-3)), ("y", pytest.approx(-0.8, abs=1e-3))]
+
+
+@pytest.mark.parametrize("absent", ["INV-20931", '"paper jam"', "src/main.py", "东京", "#4471", "a@example.org"])
+def test_an_identifier_that_no_note_holds_counts_as_missing(mem, absent):
+    mem.remember_many(
+        {"text": text} for text in ["The printer is broken", "The printer is on floor two", "The lift is broken"]
+    )
+    whole, lacking = mem.search("printer broken")[0], mem.search(f"printer broken {absent}")[0]
+    assert lacking.id == whole.id
+    assert 0 < lacking.coverage <= whole.coverage
