@@ -7,12 +7,24 @@ from pathlib import Path
 from benchmarks import harness
 from benchmarks.speed.bench import Bench
 from benchmarks.speed.databases import Databases
-from benchmarks.speed.parts import bulk_import, churn, clients, locomo, million, quantized, scale, startup, tenants
+from benchmarks.speed.parts import (
+    bulk_import,
+    churn,
+    clients,
+    floor,
+    locomo,
+    million,
+    quantized,
+    scale,
+    startup,
+    tenants,
+)
 from benchmarks.speed.synthetic import VERSIONS
 from memdb.server import EmbeddedServer
 
 PARTS: dict[str, Callable[[Bench], None]] = {
     "locomo": locomo.run,
+    "floor": floor.run,
     "import": bulk_import.run,
     "scale": scale.run,
     "million": million.run,

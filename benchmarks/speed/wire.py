@@ -1,7 +1,7 @@
 """Plain SQL with parameters encoded beforehand, so that the client does next to nothing."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -41,5 +41,5 @@ def as_pgvector(vector: Vectors) -> Encoded:
     return Encoded(struct.pack(">2h", len(vector), 0) + vector.astype(">f4").tobytes())
 
 
-def fetch_ids(connection: Connection, sql: str, parameters: Sequence[object]) -> list[int]:
+def fetch_ids(connection: Connection, sql: str, parameters: Sequence[object] | Mapping[str, object]) -> list[int]:
     return [row[0] for row in connection.execute(sql, parameters, prepare=True, binary=True).fetchall()]
