@@ -29,13 +29,15 @@ declare
 begin
     foreach _form in array part.forms loop
         continue when _form <> all (terms);
-        _held := greatest(_held, case
-            when _form = any (part.variants) then
-                case when part.name is null or memdb._writes_as_name(visibility, card_id, _form) then part.likeness end
-            -- Mali is not Malia, nor Петров Пётр, but a long name survives another ending: Postgres, PostgreSQL.
-            when part.role = 'name' and (length(part.pattern) < 6 or right(part.pattern, 2) in ('ов', 'ев')) then 0
-            else 0.5::float
-        end);
+        if _form = any (part.variants) and (part.name is null or memdb._writes_as_name(visibility, card_id, _form)) then
+            _held := greatest(_held, part.likeness);
+        end if;
+        -- Mali is not Malia, nor Петров Пётр, but a long name survives another ending: Postgres, PostgreSQL.
+        if starts_with(_form, part.prefix)
+            and not (part.role = 'name' and (length(part.pattern) < 6 or right(part.pattern, 2) in ('ов', 'ев')))
+        then
+            _held := greatest(_held, 0.5);
+        end if;
     end loop;
     return _held;
 end

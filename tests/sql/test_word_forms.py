@@ -227,3 +227,8 @@ def test_irregular_forms_share_one_term(sql):
     """
     terms = "select array(select distinct unnest(memdb._term_array(memdb._normalize(%s)))) as terms"
     assert [found for forms in words.split(";") if len(found := sql.execute(terms, [forms]).fetchone().terms) > 1] == []
+
+
+def test_a_word_that_starts_alike_counts_half_though_it_is_also_a_respelling(plain):
+    plain.remember("Good to hear")
+    assert plain.search("heart")[0].coverage == 0.5
