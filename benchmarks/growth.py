@@ -152,13 +152,15 @@ def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("groups", nargs="*", help=f"default: all of {', '.join(GROUPS)}")
     parser.add_argument("--cards", type=int, default=10_000, help="the larger size")
+    parser.add_argument("--no-embedder", action="store_true", help="to leave out the cost of the HNSW indexes")
     arguments = parser.parse_intermixed_args()
+    embedder = None if arguments.no_embedder else RandomVectors()
     lines = [turn["text"] for corpus in datasets.locomo(arguments.data) for turn in corpus.cards]
 
     def measure(group: str, size: int) -> dict[str, float]:
         with (
             harness.scratch_database(arguments.url) as url,
-            memdb.connect(url, embedder=RandomVectors(), reinforce=False) as db,
+            memdb.connect(url, embedder=embedder, reinforce=False) as db,
         ):
             return dict(getattr(Operations(db, size, lines), group)())
 
