@@ -77,7 +77,7 @@ def run(bench: Bench) -> None:
             vacuum(addresses[name])
         sql.execute(_FIND_PGVECTOR)
         sql.execute("set plan_cache_mode = force_generic_plan")
-        positions = dict(sql.execute(_POSITIONS).fetchall())
+        positions: dict[int, int] = dict(sql.execute(_POSITIONS).fetchall())
         wanted = [question.ids for _, question in questions]
 
         def search(statement: str) -> Search:
