@@ -64,6 +64,12 @@ def test_a_transaction_is_all_or_nothing(db, mem):
     assert texts(mem.effective()) == ["one", "two"]
 
 
+def test_an_empty_batch_writes_nothing_and_leaves_the_connection_usable(mem):
+    assert mem.remember_many([]) == mem.add_messages("chat", []) == []
+    assert mem.head() == 0
+    assert mem.remember("The first").id == mem.head()
+
+
 def test_an_app_joins_memories_to_its_own_tables(engine, mem):
     mem.remember("prefers tea", key="customer/7", valid_from="2020-01-01")
     mem.retract(mem.remember("prefers milk", key="customer/7").id, reason="misheard")

@@ -35,20 +35,25 @@ class _Server(NamedTuple):
 _servers: WeakKeyDictionary[AsyncConnection[Any], _Server] = WeakKeyDictionary()
 
 
+_CursorKey = tuple[str, adapters.VectorType | None]
+_Sent = tuple[AsyncCursor[Any], _CursorKey | None]
+
+
 class AsyncOwnConnection(AsyncConnection[Any]):
     """One that memdb has opened. It keeps a cursor for each statement, since a new one has to look up its adapters."""
 
     @cached_property
-    def kept_cursors(self) -> dict[tuple[str, adapters.VectorType | None], AsyncCursor[Any]]:
+    def idle_cursors(self) -> dict[_CursorKey, AsyncCursor[Any]]:
         return {}
 
 
 class AsyncRunner:
     def __init__(self, connection: AsyncConnection[Any]) -> None:
         self._connection = connection
+        self._idle_cursors = connection.idle_cursors if isinstance(connection, AsyncOwnConnection) else {}
 
     async def all(self, statement: Statement[T]) -> list[T]:
-        return await _receive(await self._send(statement, await self._server_for(statement)), statement)
+        return await self._receive(await self._send(statement, await self._server_for(statement)), statement)
 
     async def one(self, statement: Statement[T]) -> T:
         return (await self.all(statement))[0]
@@ -60,15 +65,23 @@ class AsyncRunner:
         """The last act before a commit."""
         return await self.one(MARK)
 
-    async def _send(self, statement: Statement[Any], server: _Server) -> AsyncCursor[Any]:
+    async def _send(self, statement: Statement[Any], server: _Server) -> _Sent:
         if statement.parameters is None:
-            return await self._new_cursor().execute(statement.sql, prepare=False)
-        kept = self._connection.kept_cursors if isinstance(self._connection, AsyncOwnConnection) else {}
+            return await self._new_cursor().execute(statement.sql, prepare=False), None
         vector_type = server.vector_type if _has_vectors(statement) else None
-        cursor = kept.get((statement.sql, vector_type)) or self._new_cursor(vector_type)
-        kept[statement.sql, vector_type] = cursor
+        key = statement.sql, vector_type
+        # Taken out while in use, since the same statement may be sent again before its rows are read.
+        cursor = self._idle_cursors.pop(key, None) or self._new_cursor(vector_type)
         prepare = None if server.is_direct else False
-        return await cursor.execute(statement.sql, statement.parameters, binary=True, prepare=prepare)
+        return await cursor.execute(statement.sql, statement.parameters, binary=True, prepare=prepare), key
+
+    async def _receive(self, sent: _Sent, statement: Statement[T]) -> list[T]:
+        cursor, key = sent
+        rows = await cursor.fetchall() if cursor.rownumber == 0 else []
+        if key and cursor.pgresult:
+            cursor.pgresult.clear()  # or an idle cursor would hold its last rows in memory
+            self._idle_cursors[key] = cursor
+        return [statement.read(row) for row in rows]
 
     def _new_cursor(self, vector_type: adapters.VectorType | None = None) -> AsyncCursor[Any]:
         """A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it."""
@@ -111,9 +124,9 @@ class AsyncPipelinedRunner(AsyncRunner):
         async with nullcontext() if statement.parameters is None else _pipeline(connection):
             if is_first:
                 await AsyncCursor(connection).execute("begin", prepare=False)
-            cursor, marking = await self._send(statement, server), await self._send(MARK, server)
-        [self._mark] = await _receive(marking, MARK)
-        return await _receive(cursor, statement)
+            sent, marking = await self._send(statement, server), await self._send(MARK, server)
+        [self._mark] = await self._receive(marking, MARK)
+        return await self._receive(sent, statement)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[None]:
@@ -132,13 +145,6 @@ class AsyncPipelinedRunner(AsyncRunner):
 
 def _has_vectors(statement: Statement[Any]) -> bool:
     return not _VECTOR_ARGUMENTS.isdisjoint(statement.parameters or ())
-
-
-async def _receive(cursor: AsyncCursor[Any], statement: Statement[T]) -> list[T]:
-    rows = await cursor.fetchall() if cursor.rownumber == 0 else []
-    if cursor.pgresult:
-        cursor.pgresult.clear()  # or a kept cursor would hold its last rows in memory
-    return [statement.read(row) for row in rows]
 
 
 @asynccontextmanager

@@ -36,20 +36,25 @@ class _Server(NamedTuple):
 _servers: WeakKeyDictionary[Connection[Any], _Server] = WeakKeyDictionary()
 
 
+_CursorKey = tuple[str, adapters.VectorType | None]
+_Sent = tuple[Cursor[Any], _CursorKey | None]
+
+
 class OwnConnection(Connection[Any]):
     """One that memdb has opened. It keeps a cursor for each statement, since a new one has to look up its adapters."""
 
     @cached_property
-    def kept_cursors(self) -> dict[tuple[str, adapters.VectorType | None], Cursor[Any]]:
+    def idle_cursors(self) -> dict[_CursorKey, Cursor[Any]]:
         return {}
 
 
 class Runner:
     def __init__(self, connection: Connection[Any]) -> None:
         self._connection = connection
+        self._idle_cursors = connection.idle_cursors if isinstance(connection, OwnConnection) else {}
 
     def all(self, statement: Statement[T]) -> list[T]:
-        return _receive(self._send(statement, self._server_for(statement)), statement)
+        return self._receive(self._send(statement, self._server_for(statement)), statement)
 
     def one(self, statement: Statement[T]) -> T:
         return (self.all(statement))[0]
@@ -61,15 +66,23 @@ class Runner:
         """The last act before a commit."""
         return self.one(MARK)
 
-    def _send(self, statement: Statement[Any], server: _Server) -> Cursor[Any]:
+    def _send(self, statement: Statement[Any], server: _Server) -> _Sent:
         if statement.parameters is None:
-            return self._new_cursor().execute(statement.sql, prepare=False)
-        kept = self._connection.kept_cursors if isinstance(self._connection, OwnConnection) else {}
+            return self._new_cursor().execute(statement.sql, prepare=False), None
         vector_type = server.vector_type if _has_vectors(statement) else None
-        cursor = kept.get((statement.sql, vector_type)) or self._new_cursor(vector_type)
-        kept[statement.sql, vector_type] = cursor
+        key = statement.sql, vector_type
+        # Taken out while in use, since the same statement may be sent again before its rows are read.
+        cursor = self._idle_cursors.pop(key, None) or self._new_cursor(vector_type)
         prepare = None if server.is_direct else False
-        return cursor.execute(statement.sql, statement.parameters, binary=True, prepare=prepare)
+        return cursor.execute(statement.sql, statement.parameters, binary=True, prepare=prepare), key
+
+    def _receive(self, sent: _Sent, statement: Statement[T]) -> list[T]:
+        cursor, key = sent
+        rows = cursor.fetchall() if cursor.rownumber == 0 else []
+        if key and cursor.pgresult:
+            cursor.pgresult.clear()  # or an idle cursor would hold its last rows in memory
+            self._idle_cursors[key] = cursor
+        return [statement.read(row) for row in rows]
 
     def _new_cursor(self, vector_type: adapters.VectorType | None = None) -> Cursor[Any]:
         """A cursor of our own ignores a lent connection's factories, and keeps our adapters out of it."""
@@ -112,9 +125,9 @@ class PipelinedRunner(Runner):
         with nullcontext() if statement.parameters is None else _pipeline(connection):
             if is_first:
                 Cursor(connection).execute("begin", prepare=False)
-            cursor, marking = self._send(statement, server), self._send(MARK, server)
-        [self._mark] = _receive(marking, MARK)
-        return _receive(cursor, statement)
+            sent, marking = self._send(statement, server), self._send(MARK, server)
+        [self._mark] = self._receive(marking, MARK)
+        return self._receive(sent, statement)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -133,13 +146,6 @@ class PipelinedRunner(Runner):
 
 def _has_vectors(statement: Statement[Any]) -> bool:
     return not _VECTOR_ARGUMENTS.isdisjoint(statement.parameters or ())
-
-
-def _receive(cursor: Cursor[Any], statement: Statement[T]) -> list[T]:
-    rows = cursor.fetchall() if cursor.rownumber == 0 else []
-    if cursor.pgresult:
-        cursor.pgresult.clear()  # or a kept cursor would hold its last rows in memory
-    return [statement.read(row) for row in rows]
 
 
 @contextmanager
