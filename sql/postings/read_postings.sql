@@ -30,7 +30,7 @@ language sql stable as $$
         select unnest(places) as place, are_all_visible from (
             select case when visibility.is_latest then array_positions(block.are_live, true)
                        else array_positions(block.are_live, true) || array_positions(block.are_live, false) end as places,
-                   coalesce(visibility.earlier, visibility.since, visibility.before) is null
+                   not visibility.is_filtered and coalesce(visibility.earlier, visibility.since, visibility.before) is null
                    and visibility.as_of >= all (block.valid_froms) and case
                        when visibility.is_latest then array_positions(block.are_live, true) = array_positions(block.untils, 'infinity')
                        else visibility.max_event_id >= all (block.card_ids) and visibility.as_of < all (block.untils)

@@ -120,6 +120,30 @@ def test_filters_apply_before_the_cut_and_to_neighbours(mem, only):
         assert ids(mem.search("wombat", channels=[channel], **only)) == [wanted.id]
 
 
+def test_every_kind_of_query_keeps_to_the_filters(plain):
+    many_words = " ".join(f"word{chr(97 + n // 26)}{chr(97 + n % 26)}" for n in range(50))
+    text = f"the wombat ct_eq #517 我住在北京 東京に住む {many_words}"
+    hidden = {"text": text, "kind": "secret", "tags": ["a"], "metadata": {"user": 1}}
+    wanted = plain.remember_many([hidden] * 3 + [{"text": text, "tags": ["b"], "metadata": {"user": 2}}])[-1]
+    queries = [
+        "wombat",
+        "wombta",
+        '"the wombat"',
+        "ct_eq",
+        "#517",
+        "京",
+        "北京",
+        "我住在哪里",
+        "東京に住む",
+        many_words,
+    ]
+    for query in queries:
+        for clock in ({}, {"max_event_id": wanted.id}):
+            for only in ({"kinds": [wanted.kind]}, {"tags": ["b"]}, {"metadata": {"user": 2}}):
+                assert ids(plain.search(query, **only, **clock)) == [wanted.id], query
+            assert plain.search(query, tags=["nobody's"], **clock) == [], query
+
+
 def test_a_match_lends_to_its_visible_neighbours(plain):
     turns = ["Hello", "Hi", "Morning", "What is your favourite instrument?", "Struck out", "The cello", "Nice", "Bye"]
     cards = plain.remember_many({"text": text, "thread": "t"} for text in turns)
