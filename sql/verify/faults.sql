@@ -20,7 +20,7 @@ begin
         from (
             select b.term, b.first_id, b.is_live, row(b.*)::memdb.postings as block, min(b.first_id) over (partition by b.term) as least_first_id
             from memdb.postings b where b.scope = _faults.scope
-        ) b, memdb._postings_in(b.block) p
+        ) b left join memdb._postings_in(b.block) p on true  -- An empty block is a fault too.
     ), wanted as (
         select 'spans' as part, t.card_id, row(t.fact, t.valid_from, t.thread, t.canonical)::text as detail
         from truth t where t.ranges <> '{}'

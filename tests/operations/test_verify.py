@@ -93,6 +93,11 @@ def test_each_kind_of_damage_is_named_and_mended(db, mem, sql):
         f"update memdb.postings set are_live = '{{f}}' {only_new}": ("postings", new, "wrong"),
         f"update memdb.postings set is_live = false {only_new}": ("postings", new, "wrong"),
         f"update memdb.postings set first_id = 1 {only_new}": ("postings", new, "wrong"),
+        "insert into memdb.postings values ('acme', 'stray', 0, false" + ", '{}'" * 8 + ")": (
+            "postings",
+            None,
+            "extra",
+        ),
         f"update memdb.texts set card_length = 99 {of_new}": ("texts", new, "wrong"),
         f"update memdb.texts set normalized = 'x' {of_new}": ("texts", new, "wrong"),
         f"update memdb.texts set terms = '{{}}' {of_new}": ("texts", new, "wrong"),
