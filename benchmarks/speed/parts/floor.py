@@ -10,9 +10,10 @@ from benchmarks.speed.timing import LATENCY_HEADER, Search, compare, times
 from benchmarks.speed.vectors import K
 
 # These statements know nothing of versions, access, names, dates or abstention, so each is a lower bound on its step.
+# The subquery casts the vector once; a generic plan would cast it for every row.
 _NEAREST = """
     select card_id, rank() over (order by distance) as place from (
-        select card_id, embedding <#> %(vector)b::vector::halfvec as distance from memdb.vectors
+        select card_id, embedding <#> (select %(vector)b::vector::halfvec) as distance from memdb.vectors
         where scope = %(scope)s and is_live and place = 'waiting' order by 2 limit 50
     ) scanned
 """
