@@ -152,7 +152,7 @@ def main() -> None:
     parser = harness.parser(__doc__)
     parser.add_argument("groups", nargs="*", help=f"default: all of {', '.join(GROUPS)}")
     parser.add_argument("--cards", type=int, default=10_000, help="the larger size")
-    parser.add_argument("--rounds", type=int, default=3, help="at each size, of which the quickest counts")
+    parser.add_argument("--rounds", type=int, default=3, help="at each size, of which the median counts")
     parser.add_argument("--no-embedder", action="store_true", help="to leave out the cost of the HNSW indexes")
     arguments = parser.parse_intermixed_args()
     sizes = (arguments.cards // 10, arguments.cards)
@@ -171,7 +171,7 @@ def main() -> None:
             # The sizes take turns, because a shared core's speed drifts by more than the ratios that matter here.
             rounds = [[measure(group, size) for size in sizes] for _ in range(arguments.rounds)]
             for name in rounds[0][0]:
-                small, large = (min(times[name] for times in at_size) for at_size in zip(*rounds, strict=True))
+                small, large = (median(times[name] for times in at_size) for at_size in zip(*rounds, strict=True))
                 yield [name, f"{small:,.1f}", f"{large:,.1f}", f"{large / small:.1f}"]
 
     harness.print_table(["Operation", *(f"ms at {size:,}" for size in sizes), "Ratio"], rows())
