@@ -54,6 +54,7 @@ class Operations:
         steady: dict[str, Callable[[], object]] = {
             "`recall`, straight after the load": lambda: mem.recall(question),
             "`recall` of a past date": lambda: mem.recall(question, as_of=datetime.now(UTC) - timedelta(seconds=0.5)),
+            '`recall` of "the"': lambda: mem.recall("the"),
             "`why_not`": lambda: mem.why_not(first, question),
             "`context`": lambda: mem.context(question),
             "`profile`": mem.profile,

@@ -19,7 +19,8 @@ begin
             continue when _parts[_n].channel <> 'substring';
             needle_matches := needle_matches || case when memdb._is_posted(_parts[_n])
                 then memdb._pair_matches(visibility, _n, _parts[_n].pattern)
-                else memdb._needle_matches(visibility, _n, _parts[_n].pattern) end;
+                else memdb._needle_matches(visibility, _n, _parts[_n].pattern, memdb._enough_matches(visibility, asked, _parts[_n], depth))
+            end;
         end loop;
         _parts := memdb._with_frequencies(visibility, memdb._with_variants(visibility, _parts), needle_matches);
         question.shares := memdb._shares(_parts);

@@ -33,14 +33,30 @@ begin
 end
 $$;
 
+-- How many of the newest cards that hold a needle are enough, or null for all. Equal matches rank newest first, so a large
+-- scope need not read every card with "the". Identifiers and scripts without spaces count as evidence in any card.
+create or replace function memdb._enough_matches(
+    visibility memdb._visibility, asked memdb._search_options, part memdb._query_part, depth integer
+) returns integer
+language sql immutable as $$
+    select case
+        when memdb._is_large(visibility.facts) and not asked.exact_scan and 'text' = any (asked.channels)
+             and part.role <> 'name' and part.pattern !~ memdb._unspaced_scripts()
+        then greatest(200, depth)
+    end
+$$;
+
 -- Visible cards that contain a needle. Both sides are normalized, so LIKE is ILIKE.
 -- Planned for each needle: the trigram index suits a large scope and a long needle, a scan the others.
-create or replace function memdb._needle_matches(visibility memdb._visibility, part integer, needle text) returns memdb._match[]
+create or replace function memdb._needle_matches(visibility memdb._visibility, part integer, needle text, enough integer)
+returns memdb._match[]
 language plpgsql stable set plan_cache_mode = force_custom_plan set enable_bitmapscan = on as $$
 declare
     _scope constant text := visibility.scope;
     _is_unspaced constant boolean := needle ~ memdb._unspaced_scripts();
     _like constant text := '%' || replace(replace(replace(needle, '\', '\\'), '%', '\%'), '_', '\_') || '%';
+    -- Cards after this one are read first. If enough of them match, the others are never read.
+    _older constant bigint := visibility.max_event_id - coalesce(10 * enough, 0);
 begin
     return array(
         select row(
@@ -49,17 +65,30 @@ begin
             (whole or length(needle) >= 7)::integer
         )::memdb._match
         from (
-            select t.card_id, s.valid_from, whole, bool_or(whole) over () as some_whole
+            select t.card_id, t.valid_from, whole, bool_or(whole) over () as some_whole
             from (
-                select t.card_id, t.normalized from memdb.texts t where t.scope = _scope and t.is_scanned and t.normalized like _like
-                union all
-                select t.card_id, t.normalized from memdb.texts t where t.scope = _scope and not t.is_scanned and t.normalized like _like
+                select t.card_id, t.normalized, s.valid_from
+                from (
+                    (select t.card_id, t.normalized from memdb.texts t
+                     where t.scope = _scope and t.card_id > _older and t.card_id <= visibility.max_event_id and t.normalized like _like
+                     order by t.card_id desc)
+                    union all
+                    (select * from (
+                        select t.card_id, t.normalized from memdb.texts t where t.scope = _scope and t.is_scanned and t.normalized like _like
+                        union all
+                        select t.card_id, t.normalized from memdb.texts t where t.scope = _scope and not t.is_scanned and t.normalized like _like
+                        offset 0
+                     ) t where t.card_id <= _older order by t.card_id desc)
+                ) t,
+                lateral (
+                    select s.valid_from from memdb.spans s
+                    where s.scope = _scope and s.card_id = t.card_id and memdb._span_is_visible(visibility, row(s.*)) limit 1
+                ) s
+                limit enough
             ) t,
             lateral (
-                select s.valid_from from memdb.spans s
-                where s.scope = _scope and s.card_id = t.card_id and memdb._span_is_visible(visibility, row(s.*)) limit 1
-            ) s,
-            lateral (select _is_unspaced or memdb._stands_whole(needle, t.normalized) offset 0) w (whole)
+                select _is_unspaced or strpos(t.normalized, ' ' || needle || ' ') > 0 or memdb._stands_whole(needle, t.normalized) offset 0
+            ) w (whole)
         ) m
         -- Where #517 is there, #5170 is only another number.
         where whole or not (some_whole and needle ~ '\d$')

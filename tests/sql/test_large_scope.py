@@ -135,6 +135,26 @@ def test_pruning_common_terms_keeps_the_best_hits(mem, query):
     assert [vars(hit) for hit in mem.search(query)] == [vars(hit) for hit in mem.search(query, exact_scan=True)]
 
 
+@pytest.mark.parametrize("as_of", [None, "2001-06-01"])
+@pytest.mark.parametrize("query", ["common", '"common"', "o", '"often group8"'])
+def test_a_substring_in_most_cards_keeps_its_best_hits(mem, query, as_of):
+    hits = mem.search(query, as_of=as_of)
+    assert len(hits) == 10
+    assert ids(hits) == ids(mem.search(query, as_of=as_of, exact_scan=True))
+
+
+def test_a_substring_in_every_card_is_not_read_from_them_all(connection, mem):
+    mem.search("o")
+    assert work(connection, lambda: mem.search("o")).rows < 2 * KEYS  # of 3 * KEYS cards
+
+
+def test_an_old_identifier_is_found_behind_many_that_start_with_it(mem):
+    wanted = mem.remember("Closed #5")
+    mem.remember_many({"text": f"Closed #5{number}"} for number in range(300))
+    hit = mem.search("#5")[0]
+    assert (hit.id, hit.substring_rank) == (wanted.id, 1)
+
+
 def test_a_pinned_search_is_unmoved_by_later_writes(mem):
     pinned = mem.pinned()
     before = [vars(hit) for hit in pinned.search("common often year2003 group8", embedding=QUERIES[0])]
